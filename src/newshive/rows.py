@@ -1,0 +1,51 @@
+"""What the readers hand to the rest of the pipeline."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Row(NamedTuple):
+    """One incoming article. Its title or its text may be empty, but not both."""
+
+    digest: bytes
+    """16 bytes that identify the row by all of its fields."""
+    id: str | None
+    url: str | None
+    source: str | None
+    title: str
+    text: str
+    published: int | None
+    """Seconds since 1970 in UTC."""
+    extra: str | None
+    """The input's other fields as a JSON object. They are stored and never reach a model."""
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """Something wrong with one input row."""
+
+    path: str
+    line: int
+    """The line of a text file, or else the row's number, counted from 1."""
+    reason: str
+    skipped: bool
+    """False when the row was kept all the same, as one with an unreadable date is."""
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}: {self.reason}"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Layout:
+    """How to read an input that does not explain itself. A column left as None is recognised by its name."""
+
+    id: str | None = None
+    url: str | None = None
+    source: str | None = None
+    title: str | None = None
+    text: str | None = None
+    published: str | None = None
+    timezone: str = "UTC"
+    """The IANA zone of dates that carry none."""
+    day_first: bool | None = None
+    """Whether 03/04/2024 is 3 April. With None, the input's other dates must settle it."""
