@@ -1,0 +1,21 @@
+"""Stream time: whole seconds since 1970 in UTC."""
+
+from datetime import UTC, datetime, timedelta
+
+MINUTE = 60
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+UNDATED = -(2**62)
+"""Stands for a missing time in arrays. It is earlier than any real one."""
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+def to_datetime(seconds: int) -> datetime:
+    # `datetime.fromtimestamp` fails before 1970 on Windows, and archives go back further.
+    return _EPOCH + timedelta(seconds=seconds)
+
+
+def to_seconds(moment: datetime) -> int:
+    """A moment with no zone is taken as UTC."""
+    return (moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH) // timedelta(seconds=1)

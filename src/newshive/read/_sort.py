@@ -1,0 +1,56 @@
+"""A stable sort by time, in bounded memory."""
+
+import heapq
+import math
+import pickle
+import tempfile
+import weakref
+from collections.abc import Iterable, Iterator
+from operator import itemgetter
+from typing import Any
+
+from newshive.errors import InputError
+from newshive.read._convert import make_row
+from newshive.rows import Row
+
+MEMORY = 250 * 2**20
+_ROW_OVERHEAD = 500  # bytes: the tuple, the digest and the short fields
+
+# A row's fields and then its time. The garbage collector loses interest in a bare tuple but never in a
+# Row, and going over those again and again would add half to the time of reading.
+_Keyed = tuple[Any, ...]
+_fields, _time = itemgetter(slice(-1)), itemgetter(-1)
+
+
+def sort_by_time(rows: Iterable[Row]) -> tuple[int, Iterator[Row]]:
+    """Take in all rows; return their number and their order. An undated row follows the one before it."""
+    run: list[_Keyed] = []
+    spilled: list[Iterator[_Keyed]] = []
+    time, size, total = -math.inf, 0, 0
+    for digest, own_id, url, source, title, text, published, extra in rows:
+        if published is not None:
+            time = published
+        run.append((digest, own_id, url, source, title, text, published, extra, time))
+        size += _ROW_OVERHEAD + text.__sizeof__() + title.__sizeof__() + (extra.__sizeof__() if extra else 0)
+        if size > MEMORY:
+            spilled.append(_spill(run))
+            run, size, total = [], 0, total + len(run)
+    run.sort(key=_time)
+    ordered = heapq.merge(*spilled, run, key=_time) if spilled else run
+    return total + len(run), map(make_row, map(_fields, ordered))
+
+
+def _spill(run: list[_Keyed]) -> Iterator[_Keyed]:
+    run.sort(key=_time)
+    try:
+        file = tempfile.TemporaryFile()  # noqa: SIM115
+        loaded = (pickle.load(file) for _ in range(len(run)))
+        weakref.finalize(loaded, file.close)  # The caller may never read it to the end.
+        for keyed in run:
+            pickle.dump(keyed, file)
+        file.seek(0)
+    except OSError as error:
+        raise InputError(
+            f"Cannot sort the input in the temporary folder ({error.strerror}). Set TMPDIR to one with room."
+        ) from None
+    return loaded
