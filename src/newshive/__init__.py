@@ -1,0 +1,30 @@
+"""Groups news into stories and topics as it arrives, and flags bursts."""
+
+from newshive.api import Newshive
+from newshive.errors import BusyError, InputError, NewshiveError, NotFoundError, StoreError
+from newshive.listing import Listing
+from newshive.methods import Adaptive
+from newshive.records import Added, Article, Burst, Change, Explanation, Overview, Progress, Story, Topic
+from newshive.rows import Layout, Problem
+
+__all__ = [
+    "Adaptive",
+    "Added",
+    "Article",
+    "Burst",
+    "BusyError",
+    "Change",
+    "Explanation",
+    "InputError",
+    "Layout",
+    "Listing",
+    "Newshive",
+    "NewshiveError",
+    "NotFoundError",
+    "Overview",
+    "Problem",
+    "Progress",
+    "StoreError",
+    "Story",
+    "Topic",
+]

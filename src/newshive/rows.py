@@ -1,7 +1,18 @@
 """What the readers hand to the rest of the pipeline."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
+
+
+class Written(Protocol):
+    """All that a model may see of an article, its date aside."""
+
+    @property
+    def title(self) -> str: ...
+    @property
+    def text(self) -> str: ...
+    @property
+    def source(self) -> str | None: ...
 
 
 class Row(NamedTuple):

@@ -16,7 +16,9 @@ _REVISION_MARKS = re.compile(
     r"(?:(?:UPDATE|WRAPUP|WRAP|RPT|REFILE|CORRECTED|CORRECTION|REPEAT|EXCLUSIVE|BREAKING|URGENT)"
     r"(?: ?\d{1,2})? ?[-:–] ?)+"
 )
-_LEAD = re.compile(r"[^\n]{40,200}?(?:[.!?](?=\s|$)|[。！？])|[^\n]{1,200}(?=\n|$)|[^\n]{1,160}(?=\s)|[^\n]{1,80}")
+_LEAD = re.compile(
+    r"[^\n]{40,200}?(?:[.!?](?=\s|$)|[。！？])|[^\n]{1,200}(?=\n|$)|[^\n]{1,160}(?=\s)|[^\n]{1,80}"
+)
 
 
 def bare_title(title: str) -> str:

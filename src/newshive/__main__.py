@@ -1,0 +1,3 @@
+from newshive.cli import main
+
+main()

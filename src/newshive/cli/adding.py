@@ -1,0 +1,119 @@
+"""The commands that add articles: run and demo."""
+
+import gc
+import shlex
+import time
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from newshive import Added, Layout, Newshive, Problem
+from newshive.cli import options
+from newshive.cli.terminal import counted, say
+
+_DEMO_DB = Path("newshive-demo.db")
+
+
+def demo(db: Annotated[Path, Option("--db", metavar="PATH", help="The database.")] = _DEMO_DB) -> None:
+    """Try newshive on a week of invented news, with no network."""
+    from newshive import demo
+
+    say("Every place, person, outlet and event in this sample is fictional.")
+    started = time.perf_counter()
+    with Newshive(db) as news:
+        _conclude(news, demo.load(news), db, started)
+
+
+def run(
+    paths: Annotated[
+        list[str], Argument(metavar="PATH...", help="Files, folders or globs; - is standard input.")
+    ],
+    method: Annotated[
+        str | None, Option(metavar="NAME", help="How a new database is organised.  [default: adaptive]")
+    ] = None,
+    title_column: options.TitleColumn = None,
+    text_column: options.TextColumn = None,
+    date_column: options.DateColumn = None,
+    url_column: options.UrlColumn = None,
+    source_column: options.SourceColumn = None,
+    id_column: options.IdColumn = None,
+    timezone: options.Timezone = "UTC",
+    day_first: options.DayFirst = None,
+    db: options.Db = options.DEFAULT_DB,
+) -> None:
+    """Add articles from files, and show the topics, stories and bursts.
+
+    Reads JSON Lines, JSON, CSV, TSV, Parquet and xlsx, gzipped or not. Rows that are stored already are passed over.
+    """
+    from newshive.cli.progress import progress_bar
+
+    layout = Layout(
+        id=id_column,
+        url=url_column,
+        source=source_column,
+        title=title_column,
+        text=text_column,
+        published=date_column,
+        timezone=timezone,
+        day_first=day_first,
+    )
+    # Rows hold no cycles, and looking for some among millions of them would take a tenth of the run.
+    gc.set_threshold(200_000, 50, 50)
+    started = time.perf_counter()
+    with Newshive(db, method=method) as news:
+        with progress_bar() as advance:
+            added = news.add_files(*paths, layout=layout, on_problem=_report, on_progress=advance)
+        _conclude(news, added, db, started)
+
+
+def _report(problem: Problem) -> None:
+    say(f"{'Skipped' if problem.skipped else 'Kept'} {problem}", "yellow")
+
+
+def _conclude(news: Newshive, added: Added, db: Path, started: float) -> None:
+    skipped = sum(problem.skipped for problem in added.problems)
+    notes = [
+        added.reprints and counted(added.reprints, "reprint"),
+        added.bursts and counted(len(added.bursts), "burst"),
+        added.duplicates and f"{counted(added.duplicates, 'row')} stored already",
+        skipped and f"{counted(skipped, 'row')} skipped",
+    ]
+    detail = ", ".join(note for note in notes if isinstance(note, str))
+    say(
+        f"Added {counted(added.articles, 'article')} to {db} in {time.perf_counter() - started:.1f} s"
+        + (f" ({detail})." if detail else ".")
+    )
+    if skipped and not added.articles + added.duplicates:
+        raise Exit(1)
+    if added.late:
+        say(
+            f"{counted(added.late, 'article')} dated before the stream's end cannot raise bursts. "
+            "To find bursts in older news, run it first, or all files in one call."
+        )
+    if news.overview().articles:
+        _front_page(news, db)
+
+
+def _front_page(news: Newshive, db: Path) -> None:
+    from newshive.cli import tables
+
+    topics, bursts = news.topics(limit=8), news.bursts(largest=True, limit=8)
+    if topics:
+        tables.heading("Topics and their leading stories", topics)
+        tables.topics((topic, news.stories(topic=topic.id, limit=3)) for topic in topics)
+    elif stories := news.stories(limit=8):
+        tables.heading("Stories", stories)
+        tables.stories(stories)
+    if bursts:
+        tables.heading("The largest bursts")
+        tables.bursts(news, bursts)
+    elif news.overview().last is None:
+        say(
+            "\nThe articles have no dates, so there are no bursts. If a column holds them, name it with --date-column."
+        )
+    where = "" if db == options.DEFAULT_DB else f" --db {shlex.quote(str(db))}"
+    say(
+        f"\nNext: newshive show {topics[0].id if topics else 'a1'}{where}    Also: topics, stories, bursts, search, export",
+        "dim",
+    )

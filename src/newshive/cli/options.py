@@ -1,0 +1,43 @@
+"""The options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+DEFAULT_DB = Path("newshive.db")
+
+Db = Annotated[Path, Option("--db", envvar="NEWSHIVE_DB", metavar="PATH", help="The database.")]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Since = Annotated[
+    str | None,
+    Option(
+        metavar="WHEN",
+        help="A date, a time in UTC, or a span back from the end of the stream: 90m, 24h, 7d, 2w.",
+    ),
+]
+Until = Annotated[str | None, Option(metavar="WHEN", help="The last day or time, written as for --since.")]
+InTopic = Annotated[str | None, Option("--topic", metavar="ID", help="Only this topic.")]
+Source = Annotated[str | None, Option(metavar="NAME", help="Only this outlet's articles.")]
+Limit = Annotated[
+    int | None, Option("--limit", "-n", min=0, metavar="N", help="How many to list.  [default: 20]")
+]
+All = Annotated[bool, Option("--all", help="List all, from the start of the stream.")]
+
+
+def _column(what: str) -> object:
+    return Option(metavar="NAME", help=f"The column with the {what}, if its name is unusual.")
+
+
+TitleColumn = Annotated[str | None, _column("title")]
+TextColumn = Annotated[str | None, _column("text")]
+DateColumn = Annotated[str | None, _column("date")]
+UrlColumn = Annotated[str | None, _column("link")]
+SourceColumn = Annotated[str | None, _column("outlet")]
+IdColumn = Annotated[str | None, _column("id")]
+Timezone = Annotated[
+    str, Option(metavar="ZONE", help="The zone of dates that carry none, such as Europe/Berlin.")
+]
+DayFirst = Annotated[
+    bool | None, Option("--day-first/--month-first", help="How to read a date such as 03/04/2024.")
+]

@@ -1,0 +1,137 @@
+"""Draws one article, story, topic or burst in full."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from newshive import Article, Burst, Explanation, Newshive, Story, Topic
+from newshive.cli import tables
+from newshive.cli.tables import heading, sparkline, when
+from newshive.cli.terminal import console, counted, tamed
+from newshive.script import headline
+
+T = TypeVar("T")
+
+
+def draw(news: Newshive, found: Article | Story | Topic | Burst, limit: int | None) -> None:
+    if isinstance(found, Article):
+        _article(news, found)
+    elif isinstance(found, Burst):
+        _burst(news, found)
+    else:
+        _group(news, found, limit)
+
+
+def _article(news: Newshive, article: Article) -> None:
+    _print(f"{article.key}  {article.title or headline('', article.text)}", "bold")
+    _print(_joined(article.source, article.published and f"{when(article.published)} UTC", article.url))
+    if article.text:
+        _print(f"\n{article.text}")
+    heading("Why it is here")
+    for line in _reasons(news, article, news.explain(article.key)):
+        _print(line)
+
+
+def _reasons(news: Newshive, article: Article, why: Explanation) -> list[str]:
+    if why.story is None:
+        return ["It has no words, so it is in no story."]
+    lines = [f"Story {why.story}: {news.story(why.story).title}"]
+    if article.topic:
+        lines.append(f"Topic {article.topic}: {', '.join(news.topic(article.topic).words[:4])}")
+    if article.reprint_of:
+        lines.append(f"It is a reprint of {article.reprint_of}.")
+    if why.how == "joined":
+        lines.append(f"It joined {why.placed_in} with a score of {why.score:.2f}.")
+    elif why.how == "began":
+        lines.append(f"No story fitted it, so it began {why.placed_in}.")
+    if why.placed_in and why.placed_in != why.story:
+        merged = news.story(why.placed_in).id == why.story
+        lines.append(
+            f"That story was later merged into {why.story}."
+            if merged
+            else f"It was later moved to {why.story}."
+        )
+    if why.shared_words:
+        lines.append(f"Words shared with the story: {', '.join(why.shared_words)}.")
+    if why.runner_up:
+        other = news.story(why.runner_up)
+        fate = "now part of the same story" if other.id == why.story else other.title
+        lines.append(f"Runner-up: {why.runner_up}, with a score of {why.runner_up_score:.2f} ({fate}).")
+    if why.routine:
+        lines.append("It looks like a routine item or a press release, so it does not count as a report.")
+    return lines
+
+
+def _burst(news: Newshive, burst: Burst) -> None:
+    _print(f"{burst.id}  {burst.title}", "bold")
+    seen = f"{counted(burst.observed, 'report')} where {burst.expected:.2g} were expected"
+    _print(_joined(f"{burst.scope} burst", burst.detected and f"{when(burst.detected)} UTC", seen))
+    _print(_joined(burst.story and f"story {burst.story}", burst.topic and f"topic {burst.topic}"))
+    heading("Articles")
+    tables.articles(map(news.article, burst.articles))
+
+
+def _group(news: Newshive, group: Story | Topic, limit: int | None) -> None:
+    _print(f"{group.id}  {group.title}", "bold")
+    _print(f"Story words: {', '.join(group.words)}")
+    kin = (
+        counted(group.stories, "story")
+        if isinstance(group, Topic)
+        else group.topic and f"topic {group.topic}"
+    )
+    outlets = counted(group.sources, "outlet") if group.sources else None
+    _print(
+        _joined(
+            counted(group.articles, "article"), counted(group.reports, "independent report"), outlets, kin
+        )
+    )
+    if group.first:
+        _print(f"{when(group.first)} {sparkline(group.activity)} {when(group.last)} UTC")
+    if isinstance(group, Topic):
+        leading = news.stories(topic=group.id, since=None, limit=limit)
+        heading(
+            "Stories"
+            if len(leading) == group.stories
+            else f"The {len(leading)} leading stories (--all lists the rest)"
+        )
+        tables.stories(leading)
+        raised = news.bursts(topic=group.id, since=None, limit=limit)
+    else:
+        members = news.articles(story=group.id)
+        shown = (
+            _spread([each for each in members if not each.reprint_of] or members, limit)
+            if limit and len(members) > limit
+            else members
+        )
+        heading(
+            "Articles"
+            if len(shown) == len(members)
+            else f"{len(shown)} articles from first to last (--all lists the rest)"
+        )
+        tables.articles(shown)
+        raised = news.bursts(story=group.id, since=None, limit=limit)
+    if raised:
+        heading("Bursts")
+        tables.bursts(news, raised)
+    if history := news.history(group.id):
+        latest = history[-limit // 4 :] if limit else history
+        heading(
+            "History"
+            if len(latest) == len(history)
+            else f"The last {len(latest)} of {len(history)} merges and splits"
+        )
+        tables.changes(latest)
+
+
+def _spread(items: Sequence[T], count: int) -> Sequence[T]:
+    return (
+        items if len(items) <= count else [items[at * (len(items) - 1) // (count - 1)] for at in range(count)]
+    )
+
+
+def _joined(*parts: str | None) -> str:
+    return " · ".join(filter(None, parts))
+
+
+def _print(text: str, style: str = "") -> None:
+    if text:
+        console().print(tamed(text), style=style)

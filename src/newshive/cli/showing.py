@@ -1,0 +1,38 @@
+"""The command that shows one article, story, topic or burst."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+from typer import Argument, Option
+
+from newshive import Article, Burst, Newshive, Story
+from newshive.cli.options import DEFAULT_DB, Db, Json
+from newshive.cli.terminal import print_json, say
+
+
+def show(
+    id: Annotated[str, Argument(help="Such as s12 (story), t3 (topic), b7 (burst) or a150 (article).")],
+    all_: Annotated[bool, Option("--all", help="List all its articles or stories.")] = False,
+    as_json: Json = False,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Show a story, topic or burst, or an article and why it is in its story."""
+    with Newshive(db, create=False) as news:
+        found = news.get(id)
+        if not isinstance(found, Article) and found.id != id.strip().lower():
+            say(f"{id} was merged into {found.id}.")
+        if not as_json:
+            from newshive.cli import pages
+
+            pages.draw(news, found, None if all_ else 20)
+        elif isinstance(found, Article):
+            print_json(asdict(found) | {"explanation": news.explain(found.key)})
+        elif isinstance(found, Burst):
+            print_json(found)
+        else:
+            members = (
+                [article.key for article in news.articles(story=found.id)]
+                if isinstance(found, Story)
+                else [story.id for story in news.stories(topic=found.id, since=None, limit=None)]
+            )
+            print_json(asdict(found) | {"members": members, "history": list(news.history(found.id))})

@@ -1,0 +1,133 @@
+"""Draws listings."""
+
+import math
+from collections.abc import Iterable, Sequence
+from datetime import datetime, timedelta
+
+from rich.table import Column, Table
+from rich.text import Text
+
+from newshive import Article, Burst, Change, Listing, Newshive, Story, Topic
+from newshive.cli.terminal import console, tamed
+from newshive.script import headline
+
+_BARS = "▁▂▃▄▅▆▇█"
+_ROOMY = 100
+"""Below this width, the lesser columns are left out."""
+_ID, _QUIET, _CURVE = "cyan", "dim", "yellow"
+_LEAD_UP, _AFTERMATH = timedelta(hours=6), timedelta(hours=18)
+
+
+def sparkline(counts: Sequence[int]) -> str:
+    peak = max(counts, default=0)
+    return "".join(_BARS[math.ceil(count / peak * len(_BARS)) - 1] if count else "·" for count in counts)
+
+
+def when(moment: datetime | None) -> str:
+    return moment.isoformat(" ", "minutes")[:16] if moment else ""
+
+
+def heading(name: str, listing: Listing[Story] | Listing[Topic] | Listing[Burst] | None = None) -> None:
+    dated = listing is not None and listing.since
+    period = f"  {when(listing.since)} to {when(listing.until)} UTC" if listing is not None and dated else ""
+    console().print(Text.assemble("\n", (name, "bold"), (period, _QUIET)))
+
+
+def topics(found: Iterable[tuple[Topic, Sequence[Story]]]) -> None:
+    """Each topic comes with its leading stories or, if none are given, with its representative headline."""
+    rows: list[Sequence[Text | str]] = []
+    for topic, leading in found:
+        name = _line(", ".join(topic.words[:4]), "bold")
+        rows.append(
+            (
+                topic.id,
+                name if leading else Text("\n").join([name, _line(topic.title, _QUIET)]),
+                *_coverage(topic),
+                f"{topic.stories:,}",
+            )
+        )
+        rows += [
+            (Text(f" {story.id}", _QUIET), _line(story.title), *_coverage(story), "") for story in leading
+        ]
+    _draw(["id", "topic", "coverage", "reports", "outlets?", "stories?"], rows)
+
+
+def stories(found: Iterable[Story]) -> None:
+    rows = [
+        (story.id, _line(story.title), *_coverage(story), when(story.first), story.topic or "")
+        for story in found
+    ]
+    _draw(["id", "story", "coverage", "reports", "outlets?", "began?", "topic?"], rows)
+
+
+def bursts(news: Newshive, found: Iterable[Burst]) -> None:
+    rows = []
+    for burst in found:
+        at, story = burst.detected, burst.story
+        curve = news.activity(story, at - _LEAD_UP, at + _AFTERMATH) if story and at else ()
+        scope = f"in {burst.topic}" if burst.scope == "local" else "global"
+        rows.append(
+            (
+                burst.id,
+                _line(burst.title),
+                when(at),
+                scope,
+                f"{burst.observed} vs {burst.expected:.2g}",
+                sparkline(curve),
+            )
+        )
+    _draw(["id", "burst", "detected", "scope", "seen vs usual", "that day?"], rows)
+
+
+def articles(found: Iterable[Article], with_story: bool = False) -> None:
+    rows = []
+    for article in found:
+        title = _line(headline(article.title, article.text))
+        if article.reprint_of:
+            title.append(f"  reprint of {article.reprint_of}", _QUIET)
+        rows.append(
+            (
+                article.key,
+                title,
+                when(article.published),
+                _line((article.source or "")[:24]),
+                (with_story and article.story) or "",
+            )
+        )
+    _draw(["id", "article", "published", "outlet", "story"], rows)
+
+
+def changes(found: Iterable[Change]) -> None:
+    verbs = {"merge": "merged into", "split": "split from"}
+    _draw(["id", "change", "when"], [(c.subject, f"{verbs[c.kind]} {c.other}", when(c.time)) for c in found])
+
+
+def _coverage(group: Story | Topic) -> tuple[str, str, str]:
+    return sparkline(group.activity), f"{group.reports:,}", f"{group.sources:,}" if group.sources > 1 else ""
+
+
+def _line(text: str, style: str = "") -> Text:
+    return Text(tamed(" ".join(text[:300].split())), style)
+
+
+def _draw(names: list[str], rows: Sequence[Sequence[Text | str]]) -> None:
+    """The second column wraps. One that is empty is left out, as is one marked "?" on a narrow screen."""
+    shown = [
+        at
+        for at, name in enumerate(names)
+        if any(row[at] for row in rows) and (console().width >= _ROOMY or not name.endswith("?"))
+    ]
+    columns = []
+    for at in shown:
+        name = names[at].rstrip("?")
+        style = _ID if at == 0 else _CURVE if name in ("coverage", "that day") else ""
+        numeric = name in ("reports", "outlets", "stories")
+        columns.append(
+            Column(
+                name, style=style, no_wrap=at != 1, overflow="fold", justify="right" if numeric else "left"
+            )
+        )
+    table = Table(*columns, box=None, pad_edge=False, header_style=_QUIET)
+    for row in rows:
+        table.add_row(*(row[at] for at in shown))
+    console().print(table)

@@ -1,0 +1,83 @@
+"""How the hot loops are compiled with Numba, and how they describe their state."""
+
+import logging
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any, ParamSpec, TypeVar, cast, get_args, get_type_hints
+
+import numba
+import numpy as np
+import xxhash
+from numba.core import event
+from numpy.typing import NDArray
+
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float32]
+Flags = NDArray[np.bool_]
+Records = NDArray[Any]
+"""An array made by `records`."""
+
+Int = Annotated[int, "i8"]
+Float = Annotated[float, "f4"]
+
+# Kernels allocate nothing, so they can do without Numba's reference counting, which is slow to compile and run.
+_OPTIONS = {
+    "_nrt": False,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+    "fastmath": {"reassoc", "contract"},
+}
+
+
+def kernel(function: Callable[_P, _R]) -> Callable[_P, _R]:
+    """Compile a function that Python calls. It releases the GIL and is cached on disk."""
+    # Numba's cache misses edits to a callee in another file, so the cache's name carries all of their sources.
+    function.__qualname__ += f"_{sources_digest()}"
+    return cast("Callable[_P, _R]", numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+
+
+def step(function: Callable[_P, _R]) -> Callable[_P, _R]:
+    """Compile a function that only kernels and other steps call."""
+    return cast("Callable[_P, _R]", numba.extending.register_jitable(**_OPTIONS)(function))
+
+
+def records(layout: type, count: int = 1) -> Records:
+    """A zeroed array of records, with a field for each `Annotated[type, numpy format]` attribute of `layout`."""
+    return np.zeros(count, _dtype(layout))
+
+
+@cache
+def _dtype(layout: type) -> np.dtype[np.void]:
+    fields = get_type_hints(layout, include_extras=True)
+    return np.dtype([(name, get_args(hint)[1]) for name, hint in fields.items()], align=True)
+
+
+@cache
+def sources_digest() -> str:
+    """Changes whenever the code or weights that decide anything do."""
+    package = Path(__file__).parent
+    stages = [package / stage for stage in ("features", "organise", "bursts")]
+    sources = sorted(path for stage in stages for kind in ("*.py", "*.json") for path in stage.rglob(kind))
+    sources += [package / f"{name}.py" for name in ("changes", "compiled", "moments", "script")]
+    return xxhash.xxh32_hexdigest(b"".join(path.read_bytes() for path in sources))
+
+
+class _CompilationNotice(event.Listener):
+    """Says why the first run pauses."""
+
+    given = False
+
+    def on_start(self, started: Any) -> None:
+        if not self.given and started.data["dispatcher"].py_func.__module__.startswith("newshive."):
+            self.given = True
+            logging.getLogger("newshive").info("Compiling for this machine. This takes a few seconds, once.")
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompilationNotice())

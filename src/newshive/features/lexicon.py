@@ -1,0 +1,97 @@
+"""What is known about a word before any news is read: its stem, its meaning and how much it says."""
+
+import re
+from functools import cache
+from importlib.metadata import distribution
+from itertools import chain
+from typing import Annotated
+
+import numpy as np
+import xxhash
+from numpy.typing import NDArray
+from safetensors.numpy import load_file
+from tokenizers import CompiledTokenizer, Tokenizer
+
+from newshive.compiled import Float, Floats, Records, records
+
+DIMENSIONS = 128
+"""WordLlama's vectors are trained to be cut short, and the first half does as well here as the whole."""
+
+_MOST_PIECES = 8
+_MOST_WORDS = 1 << 18
+_ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|ing|ed|es|(?<!s)s|e|y)$|(?<=\w{2}[iy]a)ns?$")
+_STEM_LENGTH = 8
+
+
+class Word:
+    term: Annotated[int, "u4"]
+    """A hash that the inflections of one word share."""
+    spelling: Annotated[int, "u4"]
+    """A hash of the word itself."""
+    strength: Float
+    """The length of its vector, which is short for words such as "the" and "after"."""
+    piece_count: Annotated[int, "u2"]
+    pieces: Annotated[NDArray[np.uint16], f"{_MOST_PIECES}u2"]
+    """Its vector is the sum of these rows of `piece_vectors`."""
+
+
+class Lexicon:
+    """Describes each distinct word once. It is only a cache: forgetting a word changes no result."""
+
+    def __init__(self) -> None:
+        self._rows: dict[str, int] = {}
+        self._words = records(Word, _MOST_WORDS)
+
+    def look_up(self, vocabulary: list[str]) -> Records:
+        new = [word for word in vocabulary if word not in self._rows]
+        if len(self._rows) + len(new) > len(self._words):
+            self._rows, self._words, new = {}, records(Word, max(_MOST_WORDS, len(vocabulary))), vocabulary
+        if new:
+            rows = range(len(self._rows), len(self._rows) + len(new))
+            self._words[rows.start : rows.stop] = _describe(new)
+            self._rows.update(zip(new, rows, strict=True))
+        return self._words.take(
+            np.fromiter(map(self._rows.__getitem__, vocabulary), np.int64, len(vocabulary))
+        )
+
+
+def _describe(vocabulary: list[str]) -> Records:
+    words = records(Word, len(vocabulary))
+    words["term"] = [xxhash.xxh32_intdigest(_stem(word).encode()) for word in vocabulary]
+    words["spelling"] = [xxhash.xxh32_intdigest(word.encode()) for word in vocabulary]
+    encodings = _tokenizer().encode_batch(vocabulary, add_special_tokens=False)
+    pieces = [encoding.ids[:_MOST_PIECES] for encoding in encodings]
+    words["piece_count"] = [len(ids) for ids in pieces]
+    flat = np.fromiter(chain.from_iterable(pieces), np.int64)
+    words["pieces"][np.arange(_MOST_PIECES) < words["piece_count"][:, None]] = flat
+    words["strength"] = np.sqrt(
+        np.bincount(np.repeat(np.arange(len(words)), words["piece_count"]), _piece_energies()[flat])
+    )
+    return words
+
+
+def _stem(word: str) -> str:
+    """Drops English endings. The cut at a fixed length serves the other languages that inflect."""
+    return _ENDING.sub("", word)[:_STEM_LENGTH] if word.isalpha() else word
+
+
+@cache
+def piece_vectors() -> Floats:
+    weights = load_file(_wordllama_file("weights/l2_supercat_256.safetensors"))
+    return weights["embedding.weight"][:, :DIMENSIONS].astype(np.float32)
+
+
+@cache
+def _piece_energies() -> Floats:
+    energies: Floats = np.einsum("ij,ij->i", piece_vectors(), piece_vectors())
+    return energies
+
+
+@cache
+def _tokenizer() -> CompiledTokenizer:
+    return Tokenizer.from_file(_wordllama_file("tokenizers/l2_supercat_tokenizer_config.json")).compile()
+
+
+def _wordllama_file(name: str) -> str:
+    # Importing wordllama would reconfigure logging, and its loader goes to the network.
+    return str(distribution("wordllama").locate_file(f"wordllama/{name}"))

@@ -1,0 +1,174 @@
+"""Splits text in any script into lower-case words."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from newshive.compiled import Ints, kernel, step
+from newshive.script import UNSPACED
+
+LOWER, CAPITAL, OPENING = 0, 1, 2
+"""How a word was written. The case of one that opens a sentence, or is not in a cased script, tells nothing."""
+
+_UNSEEN, _SPACE, _STOP, _IGNORED, _DIGIT, _SMALL, _LARGE, _CASELESS, _UNSPACED = range(9)
+_LONGEST_WORD = 32
+_UNSPACED_LETTER = re.compile(f"[{UNSPACED}]")
+_FULL_STOP, _COMMA, _BLANK = map(ord, "., ")
+
+Codes = NDArray[np.uint32]
+
+
+class Words(NamedTuple):
+    vocabulary: list[str]
+    tokens: NDArray[np.int32]
+    """Every word in order, as its index in the vocabulary."""
+    cases: NDArray[np.uint8]
+    bounds: Ints
+    """Passage i has the tokens from bounds[i] to bounds[i + 1]."""
+
+
+class _Vocabulary(NamedTuple):
+    table: NDArray[np.int32]
+    hashes: NDArray[np.uint64]
+    letters: Codes
+    """The words found so far, each followed by a blank."""
+    used: Ints
+    """How many words, and how many letters."""
+
+
+class Splitter:
+    """Where a script has no spaces, each pair of neighbouring characters counts as a word."""
+
+    def __init__(self) -> None:
+        # Filled in as characters turn up: describing all of Unicode would take a second.
+        self._kinds = np.zeros(0x110000, np.uint8)
+        self._lowered = np.zeros(0x110000, np.uint32)
+
+    def split(self, passages: Sequence[str]) -> Words:
+        passages = [unicodedata.normalize("NFKC", passage) for passage in passages]
+        codes = np.frombuffer("".join(passages).encode("utf-32-le"), np.uint32)
+        ends = np.cumsum([0, *map(len, passages)], dtype=np.int64)
+        unseen = 0
+        while (unseen := _next_unseen(codes, unseen, self._kinds)) < len(codes):
+            character = chr(codes[unseen])
+            self._kinds[codes[unseen]] = _kind(character)
+            self._lowered[codes[unseen]] = ord(character.lower()[0])
+
+        most = len(codes) + 1
+        found = _Vocabulary(
+            np.zeros(1 << most.bit_length(), np.int32),
+            np.empty(most, np.uint64),
+            np.empty(3 * most, np.uint32),
+            np.zeros(2, np.int64),
+        )
+        tokens, cases, bounds = np.empty(most, np.int32), np.empty(most, np.uint8), np.zeros_like(ends)
+        _split(codes, ends, self._kinds, self._lowered, found, tokens, cases, bounds)
+        vocabulary = found.letters[: found.used[1]].tobytes().decode("utf-32-le").split(" ")[:-1]
+        return Words(vocabulary, tokens[: bounds[-1]], cases[: bounds[-1]], bounds)
+
+
+def _kind(character: str) -> int:
+    category = unicodedata.category(character)
+    if category[0] in "LM" and _UNSPACED_LETTER.match(character):
+        return _UNSPACED
+    if category == "Cf" and character != "\u200b":
+        return _IGNORED
+    if character in '.!?:|\n"“':
+        return _STOP
+    return {"Ll": _SMALL, "Lu": _LARGE, "Lt": _LARGE, "Nd": _DIGIT}.get(
+        category, _CASELESS if category[0] == "L" or category in ("Mn", "Mc") else _SPACE
+    )
+
+
+@kernel
+def _next_unseen(codes: Codes, start: int, kinds: NDArray[np.uint8]) -> int:
+    while start < len(codes) and kinds[codes[start]] != _UNSEEN:
+        start += 1
+    return start
+
+
+@kernel
+def _split(
+    codes: Codes,
+    ends: Ints,
+    kinds: NDArray[np.uint8],
+    lowered: Codes,
+    found: _Vocabulary,
+    tokens: NDArray[np.int32],
+    cases: NDArray[np.uint8],
+    bounds: Ints,
+) -> None:
+    count = 0
+    for passage in range(1, len(ends)):
+        at, end, opening = ends[passage - 1], ends[passage], True
+        while at < end:
+            first = kinds[codes[at]]
+            if first < _DIGIT:
+                opening |= first == _STOP
+                at += 1
+                continue
+            # The word is spelt out after those already found, and kept there only if it is new.
+            start, length = found.used[1], 1
+            found.letters[start] = lowered[codes[at]]
+            at += 1
+            if first == _UNSPACED:
+                if at < end and kinds[codes[at]] == _UNSPACED:
+                    found.letters[start + 1] = codes[at]
+                    length = 2
+                elif at - 1 > ends[passage - 1] and kinds[codes[at - 2]] == _UNSPACED:
+                    continue
+            else:
+                while at < end:
+                    kind = kinds[codes[at]]
+                    if _DIGIT <= kind < _UNSPACED:
+                        if length < _LONGEST_WORD:
+                            found.letters[start + length] = lowered[codes[at]]
+                            length += 1
+                    elif kind != _IGNORED and not _joins(codes, at, end, length, kinds):
+                        break
+                    at += 1
+                if length == 1 and first == _SMALL:
+                    opening = False
+                    continue
+            tokens[count] = _intern(found, length)
+            cases[count] = (
+                LOWER if first == _SMALL else CAPITAL if first == _LARGE and not opening else OPENING
+            )
+            count += 1
+            opening = False
+        bounds[passage] = count
+
+
+@step
+def _joins(codes: Codes, at: int, end: int, length: int, kinds: NDArray[np.uint8]) -> bool:
+    """Whether this punctuation stands inside a word, as in 1,240 and U.S."""
+    if (codes[at] != _FULL_STOP and codes[at] != _COMMA) or at + 1 == end:
+        return False
+    before, after = kinds[codes[at - 1]], kinds[codes[at + 1]]
+    if before == _DIGIT and after == _DIGIT:
+        return True
+    initial = before == _LARGE and (length == 1 or codes[at - 2] == _FULL_STOP)
+    return bool(codes[at] == _FULL_STOP and initial and after == _LARGE)
+
+
+@step
+def _intern(found: _Vocabulary, length: int) -> int:
+    start = found.used[1]
+    digest = np.uint64(0xCBF29CE484222325)  # FNV-1a
+    for at in range(start, start + length):
+        digest = (digest ^ np.uint64(found.letters[at])) * np.uint64(0x100000001B3)
+    mask = len(found.table) - 1
+    slot = np.int64(digest ^ (digest >> np.uint64(32))) & mask
+    while found.table[slot]:
+        if found.hashes[found.table[slot] - 1] == digest:
+            return int(found.table[slot] - 1)
+        slot = (slot + 1) & mask
+    word = found.used[0]
+    found.table[slot], found.hashes[word], found.letters[start + length] = word + 1, digest, _BLANK
+    found.used[0] += 1
+    found.used[1] += length + 1
+    return int(word)

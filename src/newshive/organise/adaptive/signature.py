@@ -1,0 +1,189 @@
+"""One compact description for an article, a story or a topic, with the means to compare and combine them."""
+
+import math
+from typing import Annotated
+
+import numpy as np
+from numpy.typing import NDArray
+
+from newshive.compiled import Float, Floats, Int, step
+from newshive.features.lexicon import DIMENSIONS
+
+ARTICLE_TERMS = 96
+TERMS = 256
+_KEPT_TERMS = TERMS - ARTICLE_TERMS
+_PROBE_SIZE = 4096
+
+NAME_BIT = 1
+"""Set in a term that is usually written as a name. The other bits are the term's hash."""
+
+
+class Signature:
+    id: Int
+    """0 while the slot is free."""
+    successor: Int
+    """The slot that this one was merged into, or 0."""
+    topic: Int
+    """A story's topic, as a slot, or 0."""
+    first: Int
+    last: Int
+    touched: Int
+    """The clock when it last grew. Unlike `last`, no article's date can falsify it."""
+    touched_position: Int
+    size: Float
+    """How many articles it sums, reprints aside."""
+    routine: Float
+    words: Float
+    reviewed_size: Float
+    norm: Float
+    name_norm: Float
+    lead_norm: Float
+    lead_length: Int
+    """An article's first terms are those of its title."""
+    length: Int
+    vector: Annotated[Floats, f"{DIMENSIONS}f4"]
+    terms: Annotated[NDArray[np.uint32], f"{TERMS}u4"]
+    weights: Annotated[Floats, f"{TERMS}f4"]
+
+
+class Probe:
+    """A hash table over one signature's terms, so that comparing it with many others is cheap."""
+
+    places: Annotated[NDArray[np.uint16], f"{_PROBE_SIZE}u2"]
+    matched: Annotated[NDArray[np.uint8], f"{TERMS}u1"]
+    terms: Annotated[NDArray[np.uint32], f"{2 * TERMS}u4"]
+    weights: Annotated[Floats, f"{2 * TERMS}f4"]
+
+
+class Likeness:
+    """How one signature stands to another."""
+
+    slot: Int
+    id: Int
+    tally: Float
+    terms: Float
+    """The cosine of their term weights."""
+    names: Float
+    lead: Float
+    meaning: Float
+    """The cosine of their embeddings, seen from the stream's mean."""
+    shared: Float
+    """How many terms they share."""
+    covered: Float
+    """The share of the first one's weight that lies on shared terms."""
+    covering: Float
+    """The same for the second."""
+    score: Float
+
+
+@step
+def spread(probe: Probe, signature: Signature) -> None:
+    for slot in range(_PROBE_SIZE):
+        probe.places[slot] = 0
+    for place in range(signature.length):
+        slot = (signature.terms[place] >> 1) % _PROBE_SIZE
+        while probe.places[slot]:
+            slot = (slot + 1) % _PROBE_SIZE
+        probe.places[slot] = place + 1
+
+
+@step
+def _find(probe: Probe, signature: Signature, term: int) -> int:
+    slot = (term >> 1) % _PROBE_SIZE
+    while probe.places[slot]:
+        if signature.terms[probe.places[slot] - 1] ^ term <= NAME_BIT:
+            return int(probe.places[slot] - 1)
+        slot = (slot + 1) % _PROBE_SIZE
+    return -1
+
+
+@step
+def compare(probe: Probe, one: Signature, other: Signature, centre: Floats, likeness: Likeness) -> None:
+    """`probe` must hold `one`."""
+    product = names = lead = covered = covering = shared = 0.0
+    for theirs in range(other.length):
+        mine = _find(probe, one, other.terms[theirs])
+        if mine >= 0:
+            both = one.weights[mine] * other.weights[theirs]
+            product += both
+            names += both * (one.terms[mine] & other.terms[theirs] & NAME_BIT)
+            lead += both * (mine < one.lead_length)
+            covered += one.weights[mine] ** 2
+            covering += other.weights[theirs] ** 2
+            shared += 1
+    likeness.terms = product / (one.norm * other.norm)
+    likeness.names = names / (one.name_norm * other.name_norm + 1e-9)
+    likeness.lead = lead / (one.lead_norm * other.norm) if one.lead_length else likeness.terms
+    likeness.covered = covered / one.norm**2
+    likeness.covering = covering / other.norm**2
+    likeness.shared = shared
+
+    across = my_square = their_square = np.float32(0)
+    for axis in range(DIMENSIONS):
+        my_part = one.vector[axis] - one.size * centre[axis]
+        their_part = other.vector[axis] - other.size * centre[axis]
+        across += my_part * their_part
+        my_square += my_part * my_part
+        their_square += their_part * their_part
+    likeness.meaning = across / math.sqrt(my_square * their_square + 1e-12)
+
+
+@step
+def absorb(probe: Probe, source: Signature, target: Signature) -> None:
+    """Adds `source`, which `probe` must hold, to `target`. The lightest terms go when there is no room."""
+    for mine in range(source.length):
+        probe.matched[mine] = False
+    length = target.length
+    for theirs in range(length):
+        probe.terms[theirs], probe.weights[theirs] = target.terms[theirs], target.weights[theirs]
+        mine = _find(probe, source, target.terms[theirs])
+        if mine >= 0:
+            probe.matched[mine] = True
+            probe.terms[theirs] = source.terms[mine]
+            probe.weights[theirs] += source.weights[mine]
+    for mine in range(source.length):
+        if not probe.matched[mine]:
+            probe.terms[length], probe.weights[length] = source.terms[mine], source.weights[mine]
+            length += 1
+    keep_heaviest(probe.terms, probe.weights, length, length if length <= TERMS else _KEPT_TERMS, target)
+
+    for axis in range(DIMENSIONS):
+        target.vector[axis] += source.vector[axis]
+    target.size += source.size
+    target.routine += source.routine
+    target.words += source.words
+
+
+@step
+def keep_heaviest(
+    terms: NDArray[np.uint32], weights: Floats, length: int, most: int, target: Signature
+) -> None:
+    bar = bar_for(weights, length, most)
+    kept, square, name_square = 0, 0.0, 0.0
+    for place in range(length):
+        if weights[place] >= bar and kept < TERMS:
+            target.terms[kept], target.weights[kept] = terms[place], weights[place]
+            square += weights[place] ** 2
+            name_square += weights[place] ** 2 * (terms[place] & NAME_BIT)
+            kept += 1
+    target.length, target.norm, target.name_norm = kept, math.sqrt(square), math.sqrt(name_square)
+
+
+@step
+def bar_for(weights: Floats, length: int, most: int) -> float:
+    """The weight that about `most` of them reach: no fewer, and more where they tie. Bisection beats a sort here."""
+    low = high = np.float32(0)
+    if length > most:
+        for place in range(length):
+            high = max(high, weights[place])
+        for _ in range(14):
+            middle, reaching = (low + high) / np.float32(2), 0
+            for place in range(length):
+                reaching += weights[place] >= middle
+            if reaching < most:
+                high = middle
+            else:
+                low = middle
+                if reaching <= most + most // 16:
+                    break
+    return float(low)

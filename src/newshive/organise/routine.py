@@ -1,0 +1,103 @@
+"""Tells templated filings, standing items and press releases from reporting.
+
+It learns each outlet's habits from the stream and has no list of words.
+"""
+
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+from newshive.compiled import Flags, Float, Int, Ints, Records, kernel, records, step
+from newshive.features import Features
+from newshive.features.words import CAPITAL, LOWER
+from newshive.moments import DAY
+from newshive.organise.reprints import mix
+
+_HABIT = 4
+"""On how many days an outlet must have used a pair of words, or a slug, for it to be a habit."""
+_HABIT_GAP = 4
+"""A habit is broken after this many days without it."""
+_TEMPLATE_SHARE = 0.7
+_STYLE_MEMORY = 2000
+_STYLE_EVIDENCE = 20
+_SENTENCE_CASE_SHARE = 0.15
+
+
+class _Habit:
+    key: Annotated[int, "u4"]
+    day: Annotated[int, "i4"]
+    days: Annotated[int, "i4"]
+
+
+class _Style:
+    source: Int
+    titles: Float
+    in_sentence_case: Float
+
+
+class _State(NamedTuple):
+    habits: Records
+    styles: Records
+
+
+class Routine:
+    def __init__(self) -> None:
+        self._state = _State(records(_Habit, 1 << 19), records(_Style, 1 << 14))
+        self.state = self._state._asdict()
+
+    def flags(self, features: Features, times: Ints) -> Flags:
+        routine = np.zeros(len(times), np.bool_)
+        _flag(features, times, self._state, routine)
+        return routine
+
+
+@kernel
+def _flag(features: Features, times: Ints, state: _State, routine: Flags) -> None:
+    for article in range(len(times)):
+        start, end = features.bounds[2 * article], features.bounds[2 * article + 1]
+        source, slug, day = features.sources[article], features.slugs[article], times[article] // DAY
+        habitual = 0
+        for at in range(start, end - 1):
+            pair = mix(features.words[features.tokens[at]].term, features.words[features.tokens[at + 1]].term)
+            habitual += _is_habit(state.habits, mix(source, pair), day)
+        templated = habitual > 0 and habitual >= _TEMPLATE_SHARE * (end - start - 1)
+        standing = slug != 0 and _is_habit(state.habits, mix(source, slug), day)
+        passed_on = source != 0 and _breaks_house_style(
+            features, start, end, state.styles[source % len(state.styles)], source
+        )
+        routine[article] = templated or standing or passed_on
+
+
+@step
+def _is_habit(habits: Records, key: int, day: int) -> bool:
+    habit = habits[key % len(habits)]
+    day &= 0x3FFFFFFF
+    if habit.key != key:
+        # A newcomer wears a habit down, and takes its place only when nothing is left of it.
+        habit.days -= 1
+        if habit.days <= 0:
+            habit.key, habit.day, habit.days = key, day, 1
+        return False
+    if day > habit.day:
+        habit.days = min(habit.days + 1, 30) if day - habit.day <= _HABIT_GAP else 1
+    habit.day = day
+    return bool(habit.days >= _HABIT)
+
+
+@step
+def _breaks_house_style(features: Features, start: int, end: int, style: _Style, source: int) -> bool:
+    """An outlet that writes its titles in sentence case passes press releases on in their own Title Case."""
+    capitals = lower = 0
+    for at in range(start, end):
+        # Title Case leaves its little words in lower case.
+        if features.words[features.tokens[at]].strength > 4:
+            capitals += features.cases[at] == CAPITAL
+            lower += features.cases[at] == LOWER
+    if capitals + lower < 2:
+        return False
+    if style.source != source:
+        style.source, style.titles, style.in_sentence_case = source, 0, 0
+    title_case = capitals >= 4 * lower
+    style.titles = style.titles * (1 - 1 / _STYLE_MEMORY) + 1
+    style.in_sentence_case = style.in_sentence_case * (1 - 1 / _STYLE_MEMORY) + (not title_case)
+    return title_case and style.in_sentence_case >= max(_STYLE_EVIDENCE, _SENTENCE_CASE_SHARE * style.titles)

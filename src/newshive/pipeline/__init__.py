@@ -1,0 +1,1 @@
+"""Leads rows through features, organiser and burst detector into the store."""

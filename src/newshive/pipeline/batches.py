@@ -1,0 +1,61 @@
+"""Cuts rows into batches. Where the cuts fall changes speed and memory, and never a result."""
+
+import queue
+import threading
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+from newshive.rows import Written
+
+MOST_ROWS = 8000
+_MOST_CHARACTERS = 3_000_000
+_PAUSE = 0.2
+
+T = TypeVar("T", bound=Written)
+
+
+def batches(rows: Iterable[T | None]) -> Iterator[list[T]]:
+    """An empty batch asks that all before it be stored now: the input has paused (a None), ended or failed."""
+    batch: list[T] = []
+    size = 0
+    try:
+        for row in rows:
+            if row is None:
+                yield from (batch, [])
+                batch, size = [], 0
+                continue
+            batch.append(row)
+            size += len(row.title) + len(row.text)
+            if size > _MOST_CHARACTERS or len(batch) == MOST_ROWS:
+                yield batch
+                batch, size = [], 0
+    except Exception:
+        yield from (batch, [])
+        raise
+    yield from (batch, [])
+
+
+def with_pauses(rows: Iterable[T]) -> Iterator[T | None]:
+    """Yields None whenever a pipe falls silent, so that its rows are stored without waiting for more."""
+    arrivals: queue.Queue[T | BaseException] = queue.Queue(256)
+
+    def listen() -> None:
+        try:
+            for row in rows:
+                arrivals.put(row)
+            arrivals.put(StopIteration())
+        except BaseException as error:
+            arrivals.put(error)
+
+    threading.Thread(target=listen, daemon=True).start()
+    while True:
+        try:
+            arrival = arrivals.get(timeout=_PAUSE)
+        except queue.Empty:
+            yield None
+            arrival = arrivals.get()
+        if isinstance(arrival, StopIteration):
+            return
+        if isinstance(arrival, BaseException):
+            raise arrival
+        yield arrival

@@ -1,0 +1,63 @@
+"""The ordered stages as one unit: what they decide, and all that they remember."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from newshive.bursts import Detector
+from newshive.compiled import Ints, records
+from newshive.features import Features
+from newshive.methods import Method
+from newshive.moments import DAY, UNDATED
+from newshive.organise import new_organiser
+from newshive.organise.protocol import Placement, Placements
+from newshive.organise.screen import Screen
+from newshive.store.log import Decisions
+
+
+class Engine:
+    def __init__(self, method: Method) -> None:
+        self._screen, self._organiser, self._detector = Screen(), new_organiser(method), Detector()
+        stages = {
+            "screen": self._screen.state,
+            "organiser": self._organiser.state,
+            "detector": self._detector.state,
+        }
+        self.state = {
+            f"{stage}.{name}": array for stage, state in stages.items() for name, array in state.items()
+        }
+
+    def decide(self, first_position: int, features: Features, dates: Sequence[int | None]) -> Decisions:
+        batch = self._screen.admit(first_position, features, dates)
+        placed = self._organiser.place(batch)
+        articles, times = placed.articles, batch.times
+        return Decisions(
+            times.own.tolist(),
+            batch.originals.tolist(),
+            ((batch.originals == 0) & ~batch.routine & (articles["story"] != 0)).astype(np.int64).tolist(),
+            articles["story"].tolist(),
+            articles["score"].tolist(),
+            articles["runner_up"].tolist(),
+            articles["runner_up_score"].tolist(),
+            placed.changes.tolist(),
+            placed.bursts if self._organiser.raises_bursts else self._detector.detect(batch, placed),
+            int(times.clock[-1]),
+            int(np.count_nonzero((times.own != UNDATED) & (times.own < times.clock - DAY))),
+        )
+
+    def recall(
+        self,
+        first_position: int,
+        features: Features,
+        dates: Sequence[int | None],
+        stories: Ints,
+        topics: Ints,
+    ) -> None:
+        batch = self._screen.admit(first_position, features, dates)
+        self._organiser.recall(batch, stories, topics)
+        placed = records(Placement, len(stories))
+        placed["story"], placed["topic"] = stories, topics
+        self._detector.detect(batch, Placements(placed, np.zeros((0, 4), np.int64)))
+
+    def resume(self, next_story: int, next_topic: int) -> None:
+        self._organiser.resume(next_story, next_topic)

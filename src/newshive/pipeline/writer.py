@@ -1,0 +1,94 @@
+"""The one organiser of a database: it holds the lock and the engine, and appends to the log."""
+
+import json
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import asdict
+from typing import NamedTuple
+
+from newshive.features import Extractor
+from newshive.methods import Method
+from newshive.pipeline import recovery
+from newshive.pipeline.batches import batches
+from newshive.records import Added
+from newshive.rows import Row
+from newshive.store import log
+from newshive.store.database import Database
+
+# In units of `recovery.effort`. A snapshot takes about as long as replaying 30,000.
+_SNAPSHOT_AFTER_CALL = 50_000
+_SNAPSHOT_DURING_CALL = 1_000_000
+
+
+class _InFlight(NamedTuple):
+    first_position: int
+    rows: list[Row]
+    decisions: Future[log.Decisions]
+
+
+class Writer:
+    def __init__(self, db: Database, method: Method) -> None:
+        self._db, self._method, self._extractor = db, method, Extractor()
+        self._engine, self._unsaved_effort = recovery.restore(db, method, self._extractor)
+        with db.reading():
+            self._next_position = log.last_position(db) + 1
+        self.sound = True
+        """False once the engine may be ahead of the store, as after a failed write."""
+
+    def add(self, rows: Iterable[Row | None], added: Added, on_done: Callable[[int], None]) -> range:
+        """Keeps count in `added`, and returns the ids of the bursts raised.
+
+        The engine's kernels release the GIL, so one batch is decided while its neighbours are read and stored.
+        """
+        added.first_position = self._next_position
+        with self._db.reading():
+            first_burst = log.next_burst(self._db)
+        earlier: _InFlight | None = None
+        with ThreadPoolExecutor(1) as decider:
+            for batch in batches(rows):
+                fresh = self._fresh(batch, earlier)
+                added.duplicates += len(batch) - len(fresh)
+                latest = self._begin(fresh, decider) if fresh else None
+                if earlier:
+                    self._store(earlier, added)
+                if latest and self._unsaved_effort > _SNAPSHOT_DURING_CALL:
+                    self._store(latest, added)
+                    self._snapshot()
+                    latest = None
+                earlier, self.sound = latest, latest is None
+                on_done(added.articles + added.duplicates)
+        if self._unsaved_effort > _SNAPSHOT_AFTER_CALL:
+            self._snapshot()
+        with self._db.reading():
+            return range(first_burst, log.next_burst(self._db))
+
+    def _fresh(self, batch: list[Row], earlier: _InFlight | None) -> list[Row]:
+        by_digest: dict[bytes, Row] = {}
+        for row in batch:
+            by_digest.setdefault(row.digest, row)
+        with self._db.reading():
+            known = log.known(self._db, list(by_digest))
+        known.update(row.digest for row in (earlier.rows if earlier else ()))
+        return [row for digest, row in by_digest.items() if digest not in known]
+
+    def _begin(self, rows: list[Row], decider: ThreadPoolExecutor) -> _InFlight:
+        features, first, self.sound = self._extractor.extract(rows), self._next_position, False
+        self._next_position += len(rows)
+        self._unsaved_effort += recovery.effort(features)
+        return _InFlight(
+            first, rows, decider.submit(self._engine.decide, first, features, [row.published for row in rows])
+        )
+
+    def _store(self, flight: _InFlight, added: Added) -> None:
+        decided = flight.decisions.result()
+        with self._db.writing():
+            if flight.first_position == 1:
+                self._db.set_meta("method", json.dumps({"name": self._method.name, **asdict(self._method)}))
+            log.append(self._db, flight.first_position, flight.rows, decided)
+        added.articles += len(flight.rows)
+        added.reprints += len(flight.rows) - decided.originals.count(0)
+        added.late += decided.late
+
+    def _snapshot(self) -> None:
+        recovery.save(self._db, self._engine, self._next_position - 1)
+        self._unsaved_effort = 0

@@ -1,0 +1,142 @@
+"""What the Python API returns. Times are in UTC."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, Literal
+
+from newshive.ids import article_key
+from newshive.rows import Problem
+
+Scope = Literal["global", "local"]
+
+
+@dataclass(frozen=True, slots=True)
+class Article:
+    key: str
+    """Ours, unique, and used wherever an article is named."""
+    id: str | None
+    """The input's own."""
+    url: str | None
+    source: str | None
+    title: str
+    text: str
+    published: datetime | None
+    story: str | None
+    topic: str | None
+    reprint_of: str | None
+    extra: dict[str, Any]
+    """The input's other fields."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Group:
+    """What stories and topics share. In a listing, all of it describes the articles that pass the filters."""
+
+    id: str
+    title: str
+    """The most representative headline."""
+    words: tuple[str, ...]
+    """Its story words, the most telling first."""
+    reports: int
+    """How many of its articles are neither reprints nor routine."""
+    articles: int
+    sources: int
+    first: datetime | None
+    last: datetime | None
+    activity: tuple[int, ...]
+    """Its reports in equal spans of the listing's period, or of its own life. Empty if there are no dates."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Story(Group):
+    """The articles about one event or development."""
+
+    topic: str | None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Topic(Group):
+    """A running subject that holds stories."""
+
+    stories: int
+
+
+@dataclass(frozen=True, slots=True)
+class Burst:
+    """Coverage well above what was expected. It stays as it was raised; its ids lead to their successors."""
+
+    id: str
+    scope: Scope
+    detected: datetime | None
+    story: str | None
+    topic: str | None
+    title: str
+    observed: int
+    expected: float
+    articles: tuple[str, ...]
+    """The keys of those that were counted in `observed`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """`subject` merged into `other`, or split from it, once the article `after` had arrived."""
+
+    time: datetime | None
+    kind: Literal["merge", "split"]
+    subject: str
+    other: str
+    after: str
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    """Why an article is in its story."""
+
+    how: Literal["began", "joined", "reprint", "no words"]
+    story: str | None
+    placed_in: str | None
+    """Its story on arrival, which may since have merged or lost it to another."""
+    score: float | None
+    """From 0 to 1, how well it fitted the story that it joined."""
+    shared_words: tuple[str, ...]
+    """The most telling words that it shares with the story's other articles."""
+    runner_up: str | None
+    runner_up_score: float | None
+    routine: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Overview:
+    method: str
+    articles: int
+    first: datetime | None
+    last: datetime | None
+    """The end of the stream, from which listings count back."""
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    stage: Literal["reading", "organising"]
+    done: int
+    total: int | None
+
+
+@dataclass(slots=True)
+class Added:
+    """What one call did with its rows."""
+
+    first_position: int = field(repr=False)
+    articles: int = 0
+    """How many were stored."""
+    reprints: int = 0
+    late: int = 0
+    """How many were dated too far behind the stream's clock to raise a burst."""
+    duplicates: int = 0
+    """How many rows were stored already."""
+    problems: list[Problem] = field(default_factory=list)
+    bursts: list[Burst] = field(default_factory=list)
+
+    @property
+    def keys(self) -> list[str]:
+        """Of the stored articles, in order."""
+        return [article_key(self.first_position + offset) for offset in range(self.articles)]

@@ -1,0 +1,71 @@
+"""Queries about stories and topics."""
+
+from typing import NamedTuple
+
+from newshive.moments import DAY
+from newshive.store.database import Database
+from newshive.store.selection import Selection
+
+
+class Members(NamedTuple):
+    """A group's articles, as a column for each field."""
+
+    positions: tuple[int, ...]
+    times: tuple[int | None, ...]
+    reports: tuple[int, ...]
+    sources: tuple[str | None, ...]
+    stories: tuple[int, ...]
+
+
+def span(db: Database) -> tuple[int | None, int | None]:
+    """The first time of any article, and the end of the stream, which a date far ahead does not move."""
+    clock = db.meta("clock")
+    last = db.value(
+        "SELECT max(time) FROM placements WHERE time <= ?", 2**62 if clock is None else clock + DAY
+    )
+    return db.value("SELECT min(time) FROM placements"), last
+
+
+def earliest(db: Database, since: int | None) -> int | None:
+    """When the stream began, or resumed after `since`. A few stray old dates are passed over."""
+    query = "SELECT time FROM placements WHERE time >= ? ORDER BY time LIMIT 12"
+    times: list[int] = [time for (time,) in db.sql.execute(query, (-(2**62) if since is None else since,))]
+    return next((time for time in times if times[-1] - time <= 365 * DAY), None)
+
+
+def top_stories(db: Database, selection: Selection, limit: int | None) -> list[int]:
+    return _ranked(
+        db,
+        f"SELECT story FROM ({_coverage(selection)}) ORDER BY reports DESC, articles DESC, story DESC",
+        selection,
+        limit,
+    )
+
+
+def top_topics(db: Database, selection: Selection, limit: int | None) -> list[int]:
+    query = f"""SELECT topic FROM ({_coverage(selection)}) JOIN filings USING (story) WHERE topic > 0
+        GROUP BY topic ORDER BY sum(reports) DESC, sum(articles) DESC, topic DESC"""
+    return _ranked(db, query, selection, limit)
+
+
+def _coverage(selection: Selection) -> str:
+    # The plus keeps SQLite on the index of times, so that the cost follows the window and not the archive.
+    by = "story" if selection.since is None or selection.topic else "+story"
+    return f"""SELECT story, sum(report) AS reports, count(*) AS articles FROM placements
+        WHERE {selection.where} GROUP BY {by} HAVING story > 0"""
+
+
+def _ranked(db: Database, query: str, selection: Selection, limit: int | None) -> list[int]:
+    parameters = selection.parameters | {"limit": -1 if limit is None else limit}
+    return [group for (group,) in db.sql.execute(f"{query} LIMIT :limit", parameters)]
+
+
+def members(db: Database, selection: Selection) -> Members:
+    query = f"""SELECT position, time, report, source, story FROM placements INDEXED BY placements_by_story
+        WHERE {selection.where}"""
+    rows = db.sql.execute(query, selection.parameters).fetchall()
+    return Members(*zip(*rows, strict=True)) if rows else Members((), (), (), (), ())
+
+
+def topic_of(db: Database, story: int) -> int:
+    return db.value("SELECT topic FROM filings WHERE story = ?", story) or 0

@@ -1,0 +1,125 @@
+"""Appends articles with what was decided about them, and reads both back for a replay."""
+
+import json
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from newshive.changes import ARTICLE_MOVED, STORY_FILED, STORY_MERGED, TOPIC_MERGED
+from newshive.errors import BusyError
+from newshive.moments import UNDATED
+from newshive.raised import Raised
+from newshive.rows import Row
+from newshive.store.database import Database
+
+_EFFECTS = {
+    STORY_MERGED: (
+        "UPDATE placements SET story = :other WHERE story = :subject",
+        "DELETE FROM filings WHERE story = :subject",
+    ),
+    TOPIC_MERGED: ("UPDATE filings SET topic = :other WHERE topic = :subject",),
+    STORY_FILED: ("INSERT OR REPLACE INTO filings VALUES (:subject, :other)",),
+    ARTICLE_MOVED: (
+        "UPDATE placements SET story = :other WHERE position = :subject",
+        "UPDATE placements SET story = :other WHERE original = :subject AND original > 0 AND +position <= :at",
+    ),
+}
+
+
+class Decisions(NamedTuple):
+    """The lists down to `runner_up_scores` have an item for each article."""
+
+    times: list[int]
+    originals: list[int]
+    reports: list[int]
+    stories: list[int]
+    scores: list[float]
+    runners_up: list[int]
+    runner_up_scores: list[float]
+    changes: list[list[int]]
+    bursts: Sequence[Raised]
+    clock: int
+    late: int
+    """How many of the articles were dated too far behind the clock to raise a burst."""
+
+
+class Logged(NamedTuple):
+    title: str
+    text: str
+    source: str | None
+    published: int | None
+    placed: int
+    story: int
+    topic: int
+
+
+def last_position(db: Database) -> int:
+    return db.value("SELECT max(position) FROM articles") or 0
+
+
+def next_burst(db: Database) -> int:
+    return (db.value("SELECT max(id) FROM bursts") or 0) + 1
+
+
+def known(db: Database, digests: Sequence[bytes]) -> set[bytes]:
+    query = f"SELECT digest FROM articles WHERE digest IN ({','.join('?' * len(digests))})"
+    return {digest for (digest,) in db.sql.execute(query, digests)}
+
+
+def append(db: Database, first_position: int, rows: Sequence[Row], decided: Decisions) -> None:
+    """The caller holds the transaction."""
+    positions = range(first_position, first_position + len(rows))
+    db.sql.executemany(
+        "INSERT INTO articles (digest, id, url, source, title, text, published, extra) VALUES (?,?,?,?,?,?,?,?)",
+        rows,
+    )
+    if last_position(db) != positions[-1]:  # Its lock file was deleted.
+        raise BusyError(
+            f"Another process has added to {db.path}. Run the command again when it has finished."
+        )
+    db.sql.executemany(
+        f"INSERT INTO placements VALUES (?1, nullif(?3, {UNDATED}), ?2, ?4, ?5, ?6, ?6, ?7, ?8, ?9)",
+        zip(positions, [row.source for row in rows], *decided[:7], strict=True),
+    )
+    db.sql.executemany(
+        "INSERT INTO changes (position, kind, subject, other) VALUES (?,?,?,?)", decided.changes
+    )
+    for position, kind, subject, other in decided.changes:
+        for effect in _EFFECTS.get(kind, ()):
+            db.sql.execute(effect, {"subject": subject, "other": other, "at": position})
+    db.sql.executemany(
+        f"INSERT INTO bursts VALUES (NULL, ?, ?, nullif(?, {UNDATED}), ?, ?, ?, ?)",
+        [(*burst[:-1], json.dumps(burst.articles)) for burst in decided.bursts],
+    )
+    db.set_meta("clock", None if decided.clock == UNDATED else decided.clock)
+
+
+def read_after(db: Database, position: int, text_limit: int) -> Iterator[Logged]:
+    rows = db.sql.execute(
+        """SELECT title, substr(text, 1, ?), articles.source, published, placed, story, ifnull(topic, 0)
+        FROM articles JOIN placements USING (position) LEFT JOIN filings USING (story)
+        WHERE position > ? ORDER BY position""",
+        (text_limit, position),
+    )
+    return map(Logged._make, rows)
+
+
+def changes_after(db: Database, position: int) -> list[list[int]]:
+    # Changes are numbered in the order of their positions, so this reads only the tail.
+    newest_first = db.sql.execute("SELECT position, kind, subject, other FROM changes ORDER BY number DESC")
+    tail = []
+    for change in newest_first:
+        if change[0] <= position:
+            break
+        tail.append(list(change))
+    newest_first.close()
+    return tail[::-1]
+
+
+def next_id(db: Database, level: str) -> int:
+    """The lowest story or topic id above all that were ever used."""
+    named = "SELECT ifnull(max({}), 0) FROM changes WHERE kind = {}"
+    if level == "topic":
+        return int(db.value(named.format("other", STORY_FILED))) + 1
+    # A story that has lost all its articles was merged into another.
+    held = db.value("SELECT ifnull(max(story), 0) FROM placements")
+    return int(max(held, db.value(named.format("subject", STORY_MERGED)))) + 1
