@@ -19,11 +19,12 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from newshive.changes import STORY_MERGED
-from newshive.compiled import Floats, Records, records
+from newshive.compiled import Floats, Records
 from newshive.features import Extractor
 from newshive.moments import DAY
 from newshive.organise.adaptive import AdaptiveOrganiser
-from newshive.organise.adaptive.decide import JOIN, MERGE, WEIGHTS_FILE, Model
+from newshive.organise.adaptive.decide import SIGNALS, WEIGHTS_FILE
+from newshive.organise.adaptive.organiser import Weights
 from newshive.organise.protocol import Batch
 from newshive.organise.screen import Screen
 from newshive.read import read_paths
@@ -32,7 +33,7 @@ from newshive.rows import Layout, Row
 ROUNDS = 3
 VARIANT_WEIGHT = 0.4
 PENALTY = 500
-USE = [1, 2, 4, 5, 7, 13, 17, 23]
+USE = [1, 2, 4, 5, 7, 13, 16, 17]
 Example = tuple[Floats, float, float]
 """A decision's signals, the share of article pairs for which yes was right, and how much it matters."""
 
@@ -79,29 +80,29 @@ def variants(labelled: list[tuple[Row, str]], daily: bool) -> Iterator[list[tupl
         yield [(row._replace(published=None), name) for row, name in labelled]
 
 
-def play(stream: Stream, models: Records) -> tuple[float, list[list[Example]]]:
-    """B-cubed F1 within periods, and the examples for each model."""
-    organiser = AdaptiveOrganiser(remembered=len(stream.labels) + 1)
-    organiser.desk.models[:] = models
-    placed = organiser.place(stream.batch)
-    merges = {at: (gone, kept) for at, kind, gone, kept in placed.changes.tolist() if kind == STORY_MERGED}
-    evidence = organiser.desk.evidence
-    asked = defaultdict(list)
-    for position, rank in zip(*np.nonzero(evidence["other_id"]), strict=True):
-        asked[position].append(evidence[position, rank])
+def play(stream: Stream, weights: Weights) -> tuple[float, dict[str, list[Example]]]:
+    """B-cubed F1 within periods, and the examples for each decision."""
+    witnessed: list[Records] = []
+    placed = AdaptiveOrganiser(weights, witnessed.append).place(stream.batch)
+    asked, merges = defaultdict(list), defaultdict(list)
+    for position, own, other, signals in np.concatenate(witnessed).tolist():
+        asked[position].append((own, other, signals))
+    for position, kind, gone, kept in placed.changes.tolist():
+        if kind == STORY_MERGED:
+            merges[position].append((gone, kept))
 
     members: dict[int, Counter[tuple[int, str]]] = defaultdict(Counter)
-    examples: list[list[Example]] = [[], []]
+    examples: dict[str, list[Example]] = {"join": [], "merge": []}
     arrivals = zip(placed.articles["story"].tolist(), stream.periods, stream.labels, strict=True)
     for position, (story, period, label) in enumerate(arrivals, 1):
         article = Counter({(period, label): 1})
-        for seen in asked[position]:
-            one, other = members[seen["id"]] if seen["id"] else article, members[seen["other_id"]]
-            if (share := agreement(one, other)) is not None:
-                examples[MERGE if seen["id"] else JOIN].append((seen["signals"], share, one.total() ** 0.5))
-        if position in merges:
-            gone, kept = merges[position]
-            members[kept].update(members.pop(gone))
+        for own, other, signals in asked[position]:
+            one = members[own] if own else article
+            if (share := agreement(one, members[other])) is not None:
+                weight = min(one.total(), members[other].total()) ** 0.5
+                examples["merge" if own else "join"].append((signals, share, weight))
+        for gone, kept in merges[position]:
+            members[kept].update(members.pop(gone, ()))
         members[story or -position].update(article)
     cells = {((p, story), (p, label)): n for story, held in members.items() for (p, label), n in held.items()}
     return bcubed(cells), examples
@@ -123,25 +124,24 @@ def bcubed(cells: dict[tuple[Hashable, Hashable], int]) -> float:
     return 2 * precision * recall / (precision + recall)
 
 
-def fit(sets: Sequence[list[Stream]]) -> Records:
-    models = records(Model, 2)
-    # The first round decides by a threshold on the first signal, the blend of the two cosines.
-    models["weights"][:, 0], models["bias"] = 20, (-6, -9)
-    seen: list[list[Example]] = [[], []]
+def fit(sets: Sequence[list[Stream]]) -> Weights:
+    # The first round decides by a threshold on the two cosines.
+    first = [20.0] + [0.0] * (SIGNALS - 1)
+    weights: Weights = {"join": {"weights": first, "bias": -6}, "merge": {"weights": first, "bias": -9}}
+    seen = defaultdict(list)
     for _ in range(ROUNDS):
         for streams in sets:
             total = sum(stream.weight for stream in streams)
             for stream in streams:
                 # Every set counts alike, however large it is.
                 scale = stream.weight / total / len(stream.labels)
-                for kept, new in zip(seen, play(stream, models)[1], strict=True):
-                    kept += [(signals, share, weight * scale) for signals, share, weight in new]
-        for decision in (JOIN, MERGE):
-            train(seen[decision], models[decision : decision + 1])
-    return models
+                for decision, new in play(stream, weights)[1].items():
+                    seen[decision] += [(signals, share, weight * scale) for signals, share, weight in new]
+        weights = {decision: train(examples) for decision, examples in seen.items()}
+    return weights
 
 
-def train(examples: list[Example], model: Records) -> None:
+def train(examples: list[Example]) -> dict[str, list[float] | float]:
     signals, shares, weights = map(np.array, zip(*examples, strict=True))
     signals = signals * np.isin(np.arange(signals.shape[1]), USE)
     weights /= weights.sum()
@@ -153,8 +153,8 @@ def train(examples: list[Example], model: Records) -> None:
         np.repeat([True, False], len(signals)),
         np.concatenate([weights * shares, weights * (1 - shares)]),
     )
-    model["weights"] = fitted.coef_[0] / scale
-    model["bias"] = fitted.intercept_[0] - centre / scale @ fitted.coef_[0]
+    slopes = fitted.coef_[0] / scale
+    return {"weights": slopes.round(3).tolist(), "bias": round(float(fitted.intercept_[0] - centre @ slopes), 3)}
 
 
 def main() -> None:
@@ -172,17 +172,13 @@ def main() -> None:
     extractor = Extractor()
     sets = {path: load(path, options.label, path in options.daily, extractor) for path in options.streams}
 
-    models, scores = fit(list(sets.values())), []
+    weights, scores = fit(list(sets.values())), []
     if options.write:
-        weights = [
-            {name: model[name].astype(float).round(4).tolist() for name in model.dtype.names}
-            for model in models
-        ]
         WEIGHTS_FILE.write_text(json.dumps(weights) + "\n")
     for path, streams in sets.items():
         if options.leave_one_out:
-            models = fit([others for other, others in sets.items() if other != path])
-        scores.append(play(streams[0], models)[0])
+            weights = fit([others for other, others in sets.items() if other != path])
+        scores.append(play(streams[0], weights)[0])
         print(f"{path.name:26} B-cubed F1 {scores[-1]:.3f}")
     print(f"mean {mean(scores):.3f}")
 

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, ParamSpec, TypeVar, cast, get_args, get_type_hints
+from typing import Annotated, Any, ParamSpec, TypeVar, cast, get_args, get_origin, get_type_hints
 
 import numba
 import numpy as np
@@ -46,14 +46,22 @@ def step(function: Callable[_P, _R]) -> Callable[_P, _R]:
 
 
 def records(layout: type, count: int = 1) -> Records:
-    """A zeroed array of records, with a field for each `Annotated[type, numpy format]` attribute of `layout`."""
+    """A zeroed array of records with a field for each attribute of `layout`.
+
+    An attribute is `Annotated[type, NumPy format]`, `Annotated[Records, (layout, count)]` or another layout.
+    Nesting lets a kernel pass all its state as one pointer, which compiles several times faster than arrays do.
+    """
     return np.zeros(count, _dtype(layout))
 
 
 @cache
-def _dtype(layout: type) -> np.dtype[np.void]:
-    fields = get_type_hints(layout, include_extras=True)
-    return np.dtype([(name, get_args(hint)[1]) for name, hint in fields.items()], align=True)
+def _dtype(hint: Any) -> np.dtype[Any]:
+    if get_origin(hint) is not Annotated:
+        fields = get_type_hints(hint, include_extras=True)
+        return np.dtype([(name, _dtype(field)) for name, field in fields.items()], align=True)
+    form = get_args(hint)[1]
+    found: np.dtype[Any] = np.dtype((_dtype(form[0]), (form[1],)) if isinstance(form, tuple) else form)
+    return found
 
 
 @cache

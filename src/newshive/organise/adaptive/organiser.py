@@ -1,117 +1,150 @@
 """Runs articles through the story and topic steps, and tidies the working set at fixed counts."""
 
+import json
+from collections.abc import Callable, Iterator
+
 import numpy as np
 
-from newshive.compiled import Records, kernel, records, step
+from newshive.compiled import Floats, Ints, Records, kernel, records, step
 from newshive.features.lexicon import piece_vectors
 from newshive.moments import UNDATED
-from newshive.organise.adaptive import stories, topics
-from newshive.organise.adaptive.decide import Evidence, load_models
-from newshive.organise.adaptive.shelf import CANDIDATES, current, new_search, new_shelf, tidy
-from newshive.organise.adaptive.signature import Likeness, Probe, Signature, spread
-from newshive.organise.adaptive.weigh import Tally, forget_half, new_statistics, weigh
-from newshive.organise.adaptive.working import Desk, Stream, Working
+from newshive.organise.adaptive import containers, stories, topics
+from newshive.organise.adaptive.decide import WEIGHTS_FILE
+from newshive.organise.adaptive.shelf import SLOTS, claim, current, find, tidy
+from newshive.organise.adaptive.stream import advance
+from newshive.organise.adaptive.weigh import count_terms, forget_half, sign, weigh
+from newshive.organise.adaptive.working import DESK_LIMIT, P, Desk, Working
 from newshive.organise.protocol import Batch, Placement, Placements
 from newshive.organise.reprints import MEMORY
 
-_STORY_SLOTS = 1 << 14
-_TOPIC_SLOTS = 1 << 13
 _TIDY_EVERY = 1 << 10
 _FORGET_EVERY = 1 << 16
-_CHANGES_PER_ARTICLE = 3
 
-K = np.zeros(40, np.float32)
-K[:15] = [30, 1, 1, 10, 0.3, 1, 0, 20, 3, 2, 100, -2, 0, 0, 16]
-K[20:29] = [1.2, 0.4, 0.25, 2, 0.45, 0, 0.05, 0, 0.1]
+K = np.zeros(1, [(k, "f4") for k in P])
+K[0] = tuple(P.values())
+
+Weights = dict[str, dict[str, list[float] | float]]
 
 
 class AdaptiveOrganiser:
     raises_bursts = False
 
-    def __init__(self, remembered: int = 1) -> None:
-        """`desk.evidence` keeps what the decisions saw for the last `remembered` log positions."""
-        self._working = working = Working(
-            records(Stream),
-            new_statistics(),
-            new_shelf(_STORY_SLOTS, buckets=1 << 17),
-            new_shelf(_TOPIC_SLOTS, buckets=1 << 16),
-            np.zeros(MEMORY, np.uint16),
-        )
-        self.desk = Desk(
-            load_models(),
-            piece_vectors(),
-            records(Signature),
-            records(Tally),
-            records(Probe),
-            new_search(_STORY_SLOTS),
-            records(Likeness, CANDIDATES),
-            records(Evidence, remembered * (CANDIDATES + 1)).reshape(remembered, -1),
-            np.zeros((_CHANGES_PER_ARTICLE * _TIDY_EVERY, 4), np.int64),
-            K,
-        )
-        self.state = {"stream": working.stream, "recent": working.recent, **working.statistics._asdict()}
-        for level, shelf in (("story", working.stories), ("topic", working.topics)):
-            self.state |= {f"{level}_{name}": array for name, array in shelf._asdict().items()}
+    def __init__(self, weights: Weights | None = None, witness: Callable[[Records], None] | None = None) -> None:
+        """For fitting: `weights` replace the shipped ones, and `witness` is shown each decision's `Evidence`."""
+        self._working, self._desk, self._witness = records(Working), records(Desk), witness
+        self.state = {"working": self._working}
+        for decision, model in (weights or json.loads(WEIGHTS_FILE.read_bytes())).items():
+            for name, values in model.items():
+                self._desk[decision][name] = values
+        self._desk["K"] = K
+        self.resume(1, 1)
+        self._tidy(1)
 
     def place(self, batch: Batch) -> Placements:
-        count = len(batch.originals)
-        placed, changes = records(Placement, count), []
+        placed, changes, desk = records(Placement, len(batch.originals)), [], self._desk[0]
+        for start, stop in self._between_tidyings(batch):
+            while start < stop:
+                start = _place(self._working, self._desk, piece_vectors(), batch, start, stop, placed)
+                changes.append(desk["changes"][: desk["change_count"]].copy())
+                if self._witness:
+                    self._witness(desk["evidence"][: desk["evidence_count"]].copy())
+        return Placements(placed, np.concatenate(changes))
+
+    def recall(self, batch: Batch, stories: Ints, topics: Ints) -> None:
+        for start, stop in self._between_tidyings(batch):
+            _recall(self._working, self._desk, piece_vectors(), batch, start, stop, stories, topics)
+
+    def resume(self, next_story: int, next_topic: int) -> None:
+        self._working["stories"]["next_id"], self._working["topics"]["next_id"] = next_story, next_topic
+
+    def _between_tidyings(self, batch: Batch) -> Iterator[tuple[int, int]]:
         start = 0
-        while start < count:
+        while start < len(batch.originals):
             position = batch.first_position + start
             if position % _TIDY_EVERY == 0:
                 self._tidy(position)
-            stop = min(count, start + _TIDY_EVERY - position % _TIDY_EVERY)
-            changed = _place(self._working, self.desk, batch, start, stop, placed)
-            changes.append(self.desk.changes[:changed].copy())
+            stop = min(len(batch.originals), start + _TIDY_EVERY - position % _TIDY_EVERY)
+            yield start, stop
             start = stop
-        return Placements(placed, np.concatenate(changes))
 
     def _tidy(self, position: int) -> None:
-        working, clock = self._working, self._working.stream["clock"][0]
-        touched = working.stories.groups["touched"]
-        idle = (touched != UNDATED) & (touched < clock - stories.IDLE)
-        working.recent[:] = tidy(working.stories, idle, position, _TIDY_EVERY)[working.recent]
+        working = self._working[0]
+        groups = working["stories"]["groups"]
+        idle = (groups["touched"] != UNDATED) & (groups["touched"] < working["stream"]["clock"] - stories.IDLE)
+        went = tidy(working["stories"], idle, position, _TIDY_EVERY)
+        working["recent"] = went[working["recent"]]
+        working["waiting"] = went[working["waiting"]]
         # A topic only sleeps: it stays until its slot is needed, and wakes when its subject returns.
-        never = np.zeros(_TOPIC_SLOTS, np.bool_)
-        filed = working.stories.groups["topic"]
-        filed[:] = tidy(working.topics, never, position, _TIDY_EVERY)[filed]
+        groups["topic"] = tidy(working["topics"], np.zeros(SLOTS, np.bool_), position, _TIDY_EVERY)[groups["topic"]]
         if position % _FORGET_EVERY == 0:
-            forget_half(working.statistics)
+            forget_half(working["statistics"])
 
 
 @kernel
-def _place(working: Working, desk: Desk, batch: Batch, start: int, stop: int, placed: Records) -> int:
-    stream = working.stream[0]
-    stream.changes = 0
-    for article in range(start, stop):
-        stream.position, stream.clock = batch.first_position + article, batch.times.clock[article]
-        original = batch.originals[article]
-        slot = current(working.stories, working.recent[original % MEMORY]) if original else 0
-        if not slot and _take(working, desk, batch, article):
-            slot, runner_up = stories.choose(working, desk, placed[article])
+def _place(workings: Records, desks: Records, pieces: Floats, batch: Batch, start: int, stop: int, placed: Records) -> int:
+    """Returns the index of the first article that is still to be placed."""
+    working, desk = workings[0], desks[0]
+    desk.change_count = desk.evidence_count = 0
+    while start < stop and max(desk.change_count, desk.evidence_count) < DESK_LIMIT:
+        slot = _original_story(working, batch, start)
+        if not slot and _take(working, desk, pieces, batch, start):
+            slot, runner_up = stories.choose(working, desk, placed[start])
+            if not slot:
+                slot = stories.begin(working)
+                containers.hold(working, slot)
             stories.add(working, desk, slot)
-            topics.follow(working, desk, slot)
             if runner_up:
-                slot = stories.merge_if_one(working, desk, slot, runner_up)
-            topics.review(working, desk, slot)
-        working.recent[stream.position % MEMORY] = slot
-        story = working.stories.groups[slot]
-        placed[article].story, placed[article].topic = (
-            story.id,
-            working.topics.groups[current(working.topics, story.topic)].id,
-        )
-    return int(stream.changes)
+                stories.merge_if_one(working, desk, slot, runner_up)
+            topics.review(working, desk, current(working.stories, slot))
+            containers.empty_if_full(working, desk, current(working.stories, slot))
+        slot = working.recent[working.stream.position % MEMORY] = current(working.stories, slot)
+        placed[start].story = working.stories.groups[slot].id
+        placed[start].topic = working.topics.groups[topics.topic_of(working, slot)].id
+        start += 1
+    return start
+
+
+@kernel
+def _recall(workings: Records, desks: Records, pieces: Floats, batch: Batch, start: int, stop: int, story_ids: Ints, topic_ids: Ints) -> None:
+    working, desk = workings[0], desks[0]
+    for article in range(start, stop):
+        slot, desk.change_count = _original_story(working, batch, article), 0
+        if not slot and story_ids[article] and _take(working, desk, pieces, batch, article):
+            slot = find(working.stories, story_ids[article])
+            if not slot:
+                working.stories.next_id = story_ids[article]
+                slot = stories.begin(working)
+            stories.add(working, desk, slot)
+            if topic_ids[article] and not topics.topic_of(working, slot):
+                topic = find(working.topics, topic_ids[article])
+                if not topic:
+                    working.topics.next_id = topic_ids[article]
+                    topic = claim(working.topics)
+                    # It may hold stories that are not recalled, so it must never count as empty.
+                    working.topics.groups[topic].stories = 1
+                topics.move(working, desk, slot, topic)
+        working.recent[working.stream.position % MEMORY] = slot
 
 
 @step
-def _take(working: Working, desk: Desk, batch: Batch, article: int) -> bool:
+def _original_story(working: Working, batch: Batch, article: int) -> int:
+    """Moves the stream on to an article, and returns the slot of the story that it reprints from, or 0."""
+    position, times, original = batch.first_position + article, batch.times, batch.originals[article]
+    advance(working.stream, position, times.clock[article], times.own[article], batch.features.sources[article])
+    return current(working.stories, int(working.recent[original % MEMORY])) if original else 0
+
+
+@step
+def _take(working: Working, desk: Desk, pieces: Floats, batch: Batch, article: int) -> bool:
     """Puts an article on the desk, unless it has no words."""
-    if batch.features.bounds[2 * article] == batch.features.bounds[2 * article + 2]:
+    features, statistics, tally = batch.features, working.statistics, desk.tally
+    start, text, end = features.bounds[2 * article], features.bounds[2 * article + 1], features.bounds[2 * article + 2]
+    if start == end:
         return False
-    signature = desk.article[0]
-    weigh(batch.features, article, working.statistics, desk.pieces, desk.tally[0], signature, desk.K)
-    signature.first = signature.last = batch.times.own[article]
-    signature.routine = batch.routine[article]
-    spread(desk.probe[0], signature)
+    count_terms(features, start, text, end, tally)
+    weigh(features.words, working.stream, statistics, tally, desk.K)
+    sign(features.words, pieces, tally, tally.as_event, desk.event, statistics.event_centre, 1 / (statistics.articles + 20))
+    sign(features.words, pieces, tally, tally.as_subject, desk.subject, statistics.subject_centre, 1 / (statistics.articles + desk.K.shrink))
+    desk.event.words = desk.subject.words = end - start
+    desk.event.routine = desk.subject.routine = batch.routine[article]
     return True

@@ -1,86 +1,101 @@
-"""A bounded set of signatures, with an index from terms to the slots that used them lately."""
+"""A bounded set of stories or topics, with an index from terms to the slots that used them lately."""
 
-from typing import NamedTuple
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from newshive.compiled import Flags, Floats, Ints, Records, records, step
-from newshive.organise.adaptive.signature import Probe, Signature, bar_for, compare
+from newshive.compiled import Flags, Float, Floats, Int, Ints, Records, step
+from newshive.organise.adaptive.signature import Likeness, Probe, Signature, bar_for, clear, compare
 
+SLOTS = 1 << 14
 CANDIDATES = 8
+_BUCKETS = 1 << 17
 _KEY_TERMS = 32
 _WAYS = 16
-_NEXT_ID, _FREE_COUNT = range(2)
 
 
-class Shelf(NamedTuple):
+class Group:
+    id: Int
+    """0 while the slot is free."""
+    successor: Int
+    """The slot that this one was merged into, or 0."""
+    touched_position: Int
+    reviewed_size: Float
+
+    # A story's own.
+    topic: Int
+    """As a slot, or 0."""
+    time: Int
+    """The mean date of its articles."""
+    last: Int
+    touched: Int
+    """The clock when it last grew. Unlike `last`, no article's date can falsify it."""
+
+    # A topic's own.
+    stories: Int
+    share: Float
+    """Its share of the recent articles, as of `touched_position`."""
+    novelty: Float
+    """Its container: how many articles have fitted it poorly since it was last reorganised."""
+
+
+class Shelf:
     """Slot 0 is never used, so that 0 can mean none."""
 
-    groups: Records
-    postings: NDArray[np.uint16]
-    free: Ints
-    counters: Ints
+    next_id: Int
+    free_count: Int
+    free: Annotated[NDArray[np.uint16], f"{SLOTS}u2"]
+    groups: Annotated[Records, (Group, SLOTS)]
+    signatures: Annotated[Records, (Signature, SLOTS)]
+    postings: Annotated[NDArray[np.uint16], f"({_BUCKETS},{_WAYS})u2"]
 
 
-class Search(NamedTuple):
-    """Scratch space for `nearest`."""
+class Search:
+    """Scratch space for `nearest`, and its result."""
 
-    tallies: Floats
-    seen: Ints
-
-
-def new_shelf(slots: int, buckets: int) -> Shelf:
-    free = np.arange(slots - 1, -1, -1, dtype=np.int64)
-    return Shelf(
-        records(Signature, slots),
-        np.zeros((buckets, _WAYS), np.uint16),
-        free,
-        np.array([1, slots - 1], np.int64),
-    )
+    tallies: Annotated[Floats, f"{SLOTS}f4"]
+    seen: Annotated[NDArray[np.uint16], f"{SLOTS + 1}u2"]
+    count: Int
+    found: Annotated[Records, (Likeness, CANDIDATES)]
 
 
-def new_search(slots: int) -> Search:
-    return Search(np.zeros(slots, np.float32), np.zeros(slots, np.int64))
-
-
-def successors(shelf: Shelf) -> Ints:
-    """For each slot, the one that holds its articles now, or 0."""
-    successor = shelf.groups["successor"]
-    slots: Ints = np.where(successor, successor, np.arange(len(successor)))
-    while not np.array_equal(further := slots[slots], slots):
-        slots = further
-    return slots * (shelf.groups["id"][slots] != 0)
-
-
-def tidy(shelf: Shelf, idle: Flags, position: int, room: int) -> Ints:
+def tidy(shelf: Any, idle: Flags, position: int, room: int) -> Ints:
     """Frees merged and idle slots, and the least promising until there is `room`. Returns where each slot went."""
-    groups, moved = shelf.groups, successors(shelf)
-    used = groups["id"] != 0
-    kept = np.flatnonzero(used & (groups["successor"] == 0) & ~idle)
-    if (excess := len(kept) + room - (len(groups) - 1)) > 0:
-        staleness = (position - groups["touched_position"][kept]) / np.sqrt(groups["size"][kept])
+    groups = shelf["groups"]
+    moved: Ints = np.where(groups["successor"], groups["successor"], np.arange(SLOTS))
+    while not np.array_equal(further := moved[moved], moved):
+        moved = further
+    kept = np.flatnonzero((groups["id"] != 0) & (groups["successor"] == 0) & ~idle)
+    if (excess := len(kept) + room - (SLOTS - 1)) > 0:
+        sizes = np.maximum(shelf["signatures"]["size"][kept], 1)
+        staleness = (position - groups["touched_position"][kept]) / np.sqrt(sizes)
         kept = kept[np.argsort(-staleness, kind="stable")[excess:]]
-    staying = np.zeros(len(groups), np.bool_)
+    staying = np.zeros(SLOTS, np.bool_)
     staying[kept] = True
-    groups.view(np.uint8).reshape(len(groups), -1)[used & ~staying] = 0
+    groups[~staying & (groups["id"] != 0)] = 0
     free = np.flatnonzero(~staying)[:0:-1]
-    shelf.free[: len(free)], shelf.counters[_FREE_COUNT] = free, len(free)
-    gone_to: Ints = moved * staying[moved]
-    return gone_to
-
-
-def number_from(shelf: Shelf, next_id: int) -> None:
-    shelf.counters[_NEXT_ID] = next_id
+    shelf["free"][: len(free)], shelf["free_count"] = free, len(free)
+    return moved * staying[moved]
 
 
 @step
 def claim(shelf: Shelf) -> int:
-    shelf.counters[_FREE_COUNT] -= 1
-    slot = shelf.free[shelf.counters[_FREE_COUNT]]
-    shelf.groups[slot].id = shelf.counters[_NEXT_ID]
-    shelf.counters[_NEXT_ID] += 1
+    shelf.free_count -= 1
+    slot = np.int64(shelf.free[shelf.free_count])
+    shelf.groups[slot].id = shelf.next_id
+    shelf.next_id += 1
+    clear(shelf.signatures[slot])
     return int(slot)
+
+
+@step
+def find(shelf: Shelf, group_id: int) -> int:
+    """Its slot, or 0. This is slow, and serves only to rebuild a working set."""
+    for slot in range(SLOTS):
+        if shelf.groups[slot].id == group_id:
+            return slot
+    return 0
 
 
 @step
@@ -96,7 +111,7 @@ def post(shelf: Shelf, signature: Signature, slot: int) -> None:
     bar = bar_for(signature.weights, signature.length, _KEY_TERMS)
     for place in range(signature.length):
         if signature.weights[place] >= bar:
-            bucket, carried = (signature.terms[place] >> 1) % len(shelf.postings), slot
+            bucket, carried = (signature.terms[place] >> 1) % _BUCKETS, slot
             for way in range(_WAYS):
                 carried, shelf.postings[bucket, way] = shelf.postings[bucket, way], carried
                 if carried == slot or carried == 0:
@@ -104,25 +119,23 @@ def post(shelf: Shelf, signature: Signature, slot: int) -> None:
 
 
 @step
-def nearest(
-    shelf: Shelf, search: Search, probe: Probe, one: Signature, centre: Floats, found: Records
-) -> int:
-    """Fills `found` with the likeness of the groups that share most key terms with `one`, which `probe` must hold."""
+def nearest(shelf: Shelf, search: Search, probe: Probe, one: Signature, centre: Floats) -> None:
+    """Finds the groups that share most key terms with `one`, which `probe` must hold, and how alike they are."""
     bar, seen = bar_for(one.weights, one.length, _KEY_TERMS), 0
     for place in range(one.length):
         if one.weights[place] >= bar:
-            bucket = (one.terms[place] >> 1) % len(shelf.postings)
+            bucket = (one.terms[place] >> 1) % _BUCKETS
             for way in range(_WAYS):
-                slot = shelf.postings[bucket, way]
-                if slot == 0:
+                posted = shelf.postings[bucket, way]
+                if posted == 0:
                     break
-                search.seen[seen] = slot
-                seen += search.tallies[slot] == 0
-                search.tallies[slot] += one.weights[place] * (1 - way / (4 * _WAYS))
+                search.seen[seen] = posted
+                seen += search.tallies[posted] == 0
+                search.tallies[posted] += one.weights[place] * (1 - way / (4 * _WAYS))
 
-    count = 0
+    found, count = search.found, 0
     for index in range(seen):
-        slot = search.seen[index]
+        slot = np.int64(search.seen[index])
         tally, search.tallies[slot] = search.tallies[slot], 0
         if count == CANDIDATES and tally <= found[count - 1].tally:
             continue
@@ -138,7 +151,5 @@ def nearest(
                 rank -= 1
             found[rank].slot, found[rank].tally = slot, tally
     for rank in range(count):
-        other = shelf.groups[found[rank].slot]
-        found[rank].id = other.id
-        compare(probe, one, other, centre, found[rank])
-    return count
+        compare(probe, one, shelf.signatures[found[rank].slot], centre, found[rank])
+    search.count = count

@@ -17,31 +17,22 @@ _PROBE_SIZE = 4096
 NAME_BIT = 1
 """Set in a term that is usually written as a name. The other bits are the term's hash."""
 
+Vector = Annotated[Floats, f"{DIMENSIONS}f4"]
+
 
 class Signature:
-    id: Int
-    """0 while the slot is free."""
-    successor: Int
-    """The slot that this one was merged into, or 0."""
-    topic: Int
-    """A story's topic, as a slot, or 0."""
-    first: Int
-    last: Int
-    touched: Int
-    """The clock when it last grew. Unlike `last`, no article's date can falsify it."""
-    touched_position: Int
+    """The sum of its articles' term weights and embeddings, each of length 1."""
+
     size: Float
-    """How many articles it sums, reprints aside."""
+    """How many articles it sums."""
     routine: Float
     words: Float
-    reviewed_size: Float
     norm: Float
     name_norm: Float
-    lead_norm: Float
-    lead_length: Int
-    """An article's first terms are those of its title."""
+    core_norm: Float
+    """The norm of the squared weights."""
     length: Int
-    vector: Annotated[Floats, f"{DIMENSIONS}f4"]
+    vector: Vector
     terms: Annotated[NDArray[np.uint32], f"{TERMS}u4"]
     weights: Annotated[Floats, f"{TERMS}f4"]
 
@@ -59,14 +50,16 @@ class Likeness:
     """How one signature stands to another."""
 
     slot: Int
-    id: Int
     tally: Float
     terms: Float
     """The cosine of their term weights."""
     names: Float
-    lead: Float
+    towards_core: Float
+    """The cosine with the second one's weights squared, which leaves little but its leading terms."""
+    cores: Float
+    """The cosine with both squared."""
     meaning: Float
-    """The cosine of their embeddings, seen from the stream's mean."""
+    """The cosine of their embeddings, seen from a centre."""
     shared: Float
     """How many terms they share."""
     covered: Float
@@ -74,6 +67,14 @@ class Likeness:
     covering: Float
     """The same for the second."""
     score: Float
+
+
+@step
+def clear(signature: Signature) -> None:
+    signature.size = signature.routine = signature.words = signature.norm = signature.name_norm = 0.0
+    signature.length = 0
+    for axis in range(DIMENSIONS):
+        signature.vector[axis] = 0
 
 
 @step
@@ -100,23 +101,25 @@ def _find(probe: Probe, signature: Signature, term: int) -> int:
 @step
 def compare(probe: Probe, one: Signature, other: Signature, centre: Floats, likeness: Likeness) -> None:
     """`probe` must hold `one`."""
-    product = names = lead = covered = covering = shared = 0.0
+    product = towards_core = cores = names = covered = covering = shared = 0.0
     for theirs in range(other.length):
         mine = _find(probe, one, other.terms[theirs])
         if mine >= 0:
             both = one.weights[mine] * other.weights[theirs]
             product += both
+            towards_core += both * other.weights[theirs]
+            cores += both * both
             names += both * (one.terms[mine] & other.terms[theirs] & NAME_BIT)
-            lead += both * (mine < one.lead_length)
-            covered += one.weights[mine] ** 2
-            covering += other.weights[theirs] ** 2
+            covered += one.weights[mine] * one.weights[mine]
+            covering += other.weights[theirs] * other.weights[theirs]
             shared += 1
-    likeness.terms = product / (one.norm * other.norm)
+    likeness.terms = product / (one.norm * other.norm + 1e-9)
     likeness.names = names / (one.name_norm * other.name_norm + 1e-9)
-    likeness.lead = lead / (one.lead_norm * other.norm) if one.lead_length else likeness.terms
-    likeness.covered = covered / one.norm**2
-    likeness.covering = covering / other.norm**2
+    likeness.covered = covered / (one.norm * one.norm + 1e-9)
+    likeness.covering = covering / (other.norm * other.norm + 1e-9)
     likeness.shared = shared
+    likeness.towards_core = towards_core / (one.norm * other.core_norm + 1e-9)
+    likeness.cores = cores / (one.core_norm * other.core_norm + 1e-9)
 
     across = my_square = their_square = np.float32(0)
     for axis in range(DIMENSIONS):
@@ -129,10 +132,10 @@ def compare(probe: Probe, one: Signature, other: Signature, centre: Floats, like
 
 
 @step
-def absorb(probe: Probe, source: Signature, target: Signature) -> None:
-    """Adds `source`, which `probe` must hold, to `target`. The lightest terms go when there is no room."""
+def absorb(probe: Probe, source: Signature, target: Signature, sign: float) -> None:
+    """Adds `source`, which `probe` must hold, to `target`, or takes it away. Light terms go for lack of room."""
     for mine in range(source.length):
-        probe.matched[mine] = False
+        probe.matched[mine] = sign < 0
     length = target.length
     for theirs in range(length):
         probe.terms[theirs], probe.weights[theirs] = target.terms[theirs], target.weights[theirs]
@@ -140,7 +143,7 @@ def absorb(probe: Probe, source: Signature, target: Signature) -> None:
         if mine >= 0:
             probe.matched[mine] = True
             probe.terms[theirs] = source.terms[mine]
-            probe.weights[theirs] += source.weights[mine]
+            probe.weights[theirs] += sign * source.weights[mine]
     for mine in range(source.length):
         if not probe.matched[mine]:
             probe.terms[length], probe.weights[length] = source.terms[mine], source.weights[mine]
@@ -148,31 +151,32 @@ def absorb(probe: Probe, source: Signature, target: Signature) -> None:
     keep_heaviest(probe.terms, probe.weights, length, length if length <= TERMS else _KEPT_TERMS, target)
 
     for axis in range(DIMENSIONS):
-        target.vector[axis] += source.vector[axis]
-    target.size += source.size
-    target.routine += source.routine
-    target.words += source.words
+        target.vector[axis] += np.float32(sign) * source.vector[axis]
+    target.size += sign * source.size
+    target.routine += sign * source.routine
+    target.words += sign * source.words
 
 
 @step
-def keep_heaviest(
-    terms: NDArray[np.uint32], weights: Floats, length: int, most: int, target: Signature
-) -> None:
+def keep_heaviest(terms: NDArray[np.uint32], weights: Floats, length: int, most: int, target: Signature) -> None:
     bar = bar_for(weights, length, most)
-    kept, square, name_square = 0, 0.0, 0.0
+    kept, square, name_square, core_square = 0, 0.0, 0.0, 0.0
     for place in range(length):
         if weights[place] >= bar and kept < TERMS:
             target.terms[kept], target.weights[kept] = terms[place], weights[place]
-            square += weights[place] ** 2
-            name_square += weights[place] ** 2 * (terms[place] & NAME_BIT)
+            energy = weights[place] * weights[place]
+            square += energy
+            name_square += energy * (terms[place] & NAME_BIT)
+            core_square += energy * energy
             kept += 1
     target.length, target.norm, target.name_norm = kept, math.sqrt(square), math.sqrt(name_square)
+    target.core_norm = math.sqrt(core_square)
 
 
 @step
 def bar_for(weights: Floats, length: int, most: int) -> float:
-    """The weight that about `most` of them reach: no fewer, and more where they tie. Bisection beats a sort here."""
-    low = high = np.float32(0)
+    """The weight that about `most` of them reach: no fewer, and more where they tie. Bisection beats a sort."""
+    low = high = np.float32(1e-4)
     if length > most:
         for place in range(length):
             high = max(high, weights[place])

@@ -5,125 +5,111 @@ import math
 from newshive.changes import STORY_MERGED
 from newshive.compiled import step
 from newshive.moments import DAY, UNDATED
-from newshive.organise.adaptive.decide import JOIN, MERGE, blend, decide, gap
-from newshive.organise.adaptive.shelf import CANDIDATES, claim, nearest, post
-from newshive.organise.adaptive.signature import Signature, absorb, compare, spread
+from newshive.organise.adaptive import topics
+from newshive.organise.adaptive.decide import Model, decide
+from newshive.organise.adaptive.shelf import Group, claim, nearest, post
+from newshive.organise.adaptive.signature import Likeness, Signature, absorb, clear, compare, spread
 from newshive.organise.adaptive.working import Desk, Working, note_change
 from newshive.organise.protocol import Placement
 
 IDLE = 21 * DAY
 """A story takes no article from further away in time than this, and leaves the working set after it."""
 
+_LEAST_LIKENESS = 0.05
+_HOPELESS = -20.0
+_WORTH_A_LOOK = -2.0
+"""A runner-up with these log odds may be the same event as the winner."""
+
 
 @step
 def choose(working: Working, desk: Desk, placement: Placement) -> tuple[int, int]:
-    """The slots of the article's story, which may be new, and of a runner-up that is worth a look, or 0."""
-    article, found, stream = desk.article[0], desk.found, working.stream[0]
-    centre = working.statistics.totals[0].centre
-    count = nearest(working.stories, desk.search, desk.probe[0], article, centre, found)
-    closest = second_closest = 0.0
-    for rank in range(count):
-        found[rank].score = (
-            blend(found[rank]) if gap(article, working.stories.groups[found[rank].slot]) <= IDLE else 0
-        )
-        second_closest = max(second_closest, min(closest, found[rank].score))
-        closest = max(closest, found[rank].score)
-
-    total = meaning = 0.0
-    for rank in range(count):
-        total += found[rank].score
-        if found[rank].score < closest / 2:
-            meaning += found[rank].meaning ** 2
-    stream.background = (total - closest - second_closest) / 6
-    pace = 1 / min(stream.position + 3, 300)
-    stream.usual_background += pace * (stream.background - stream.usual_background)
-    stream.usual_closest += pace * (closest - stream.usual_closest)
-    stream.background_meaning += pace * (math.sqrt(meaning / 8) - stream.background_meaning)
-    best = runner_up = 0
-    best_odds = runner_up_odds = -20.0
-    for rank in range(count):
-        likeness = found[rank]
-        if likeness.score > max(0.05, closest / 2):
-            story = working.stories.groups[likeness.slot]
-            rival = second_closest if likeness.score == closest else closest
-            odds = decide(
-                desk.models[JOIN],
-                article,
-                story,
-                likeness,
-                rival,
-                stream,
-                desk.evidence[stream.position % len(desk.evidence), rank],
-            )
-            if odds > best_odds:
-                runner_up, runner_up_odds = best, best_odds
-                best, best_odds = likeness.slot, odds
-            elif odds > runner_up_odds:
-                runner_up, runner_up_odds = likeness.slot, odds
-    if best_odds <= desk.K[12]:
+    """The slots of the story that the article on the desk joins and of a runner-up worth a look, or 0."""
+    date = working.stream.date
+    best, best_odds, runner_up, runner_up_odds = _two_best(working, desk, desk.join, desk.event, 0, date, date)
+    if best_odds <= desk.K.join:
         best, runner_up, runner_up_odds = 0, best, best_odds
+    else:
+        placement.score = 1 / (1 + math.exp(-best_odds))
     if runner_up:
-        placement.runner_up, placement.runner_up_score = (
-            working.stories.groups[runner_up].id,
-            _chance(runner_up_odds),
-        )
-    if not best:
-        return claim(working.stories), 0
-    placement.score = _chance(best_odds)
-    return best, runner_up if runner_up_odds > desk.K[11] else 0
+        placement.runner_up = working.stories.groups[runner_up].id
+        placement.runner_up_score = 1 / (1 + math.exp(-runner_up_odds))
+    return best, runner_up if best and runner_up_odds > _WORTH_A_LOOK else 0
 
 
 @step
-def _chance(odds: float) -> float:
-    return 1 / (1 + math.exp(-odds))
+def begin(working: Working) -> int:
+    slot = claim(working.stories)
+    working.stories.groups[slot].last = UNDATED
+    clear(working.subjects[slot])
+    return slot
 
 
 @step
 def add(working: Working, desk: Desk, slot: int) -> None:
-    """Puts the article on the desk into a story."""
-    article, story, stream = desk.article[0], working.stories.groups[slot], working.stream[0]
-    _extend(story, article, stream.clock)
-    absorb(desk.probe[0], article, story)
-    post(working.stories, article, slot)
+    """Puts the article on the desk into a story and its topic."""
+    _take_in(working, desk, slot, desk.event, working.stream.date, working.stream.date)
+    topics.follow(working, desk, slot)
+
+
+@step
+def merge_if_one(working: Working, desk: Desk, slot: int, other: int) -> None:
+    shelf = working.stories
+    larger, smaller = (slot, other) if shelf.signatures[slot].size > shelf.signatures[other].size else (other, slot)
+    one, story = shelf.signatures[smaller], shelf.groups[smaller]
+    spread(desk.probe, one)
+    compare(desk.probe, one, shelf.signatures[larger], working.statistics.event_centre, desk.likeness)
+    desk.likeness.slot = larger
+    if _odds(working, desk, desk.merge, one, story.id, story.time, desk.likeness, 0.0) > desk.K.smerge:
+        _take_in(working, desk, larger, one, story.time, story.last)
+        story.successor = larger
+        note_change(working, desk, STORY_MERGED, story.id, shelf.groups[larger].id)
+        topics.unite(working, desk, smaller, larger)
+
+
+@step
+def _two_best(working: Working, desk: Desk, model: Model, one: Signature, own_id: int, time: int, last: int) -> tuple[int, float, int, float]:
+    spread(desk.probe, one)
+    nearest(working.stories, desk.stories, desk.probe, one, working.statistics.event_centre)
+    found, closest, second = desk.stories.found, 0.0, 0.0
+    for rank in range(desk.stories.count):
+        story = working.stories.groups[found[rank].slot]
+        apart = last != UNDATED and story.last != UNDATED and max(time - story.last, story.time - last) > IDLE
+        found[rank].score = 0.0 if apart or story.id == own_id else 0.6 * found[rank].terms + 0.4 * found[rank].meaning
+        second = max(second, min(closest, found[rank].score))
+        closest = max(closest, found[rank].score)
+
+    best = runner_up = 0
+    best_odds = runner_up_odds = _HOPELESS
+    for rank in range(desk.stories.count):
+        if found[rank].score > max(_LEAST_LIKENESS, closest / 2):
+            odds = _odds(working, desk, model, one, own_id, time, found[rank], 0.0 if own_id else second if found[rank].score == closest else closest)
+            if odds > best_odds:
+                runner_up, runner_up_odds = best, best_odds
+                best, best_odds = found[rank].slot, odds
+            elif odds > runner_up_odds:
+                runner_up, runner_up_odds = found[rank].slot, odds
+    return best, best_odds, runner_up, runner_up_odds
+
+
+@step
+def _odds(working: Working, desk: Desk, model: Model, one: Signature, own_id: int, time: int, likeness: Likeness, rival: float) -> float:
+    story, seen = working.stories.groups[likeness.slot], desk.evidence[desk.evidence_count]
+    desk.evidence_count += 1
+    seen.position, seen.id, seen.other_id = working.stream.position, own_id, story.id
+    days = 0.0 if time == UNDATED or story.last == UNDATED else abs(time - story.time) / DAY
+    return decide(model, one, working.stories.signatures[likeness.slot], likeness, days, rival, seen)
+
+
+@step
+def _take_in(working: Working, desk: Desk, slot: int, newcomer: Signature, time: int, last: int) -> None:
+    story, signature, stream = working.stories.groups[slot], working.stories.signatures[slot], working.stream
+    if story.last == UNDATED:
+        story.time, story.last = time, last
+    # A date far ahead of both the clock and the story may be wrong, and must not keep the story open.
+    elif last != UNDATED and last <= max(stream.clock, story.last) + 3 * DAY:
+        story.last = max(story.last, last)
+        story.time += int((time - story.time) * newcomer.size / (signature.size + newcomer.size))
     story.touched, story.touched_position = stream.clock, stream.position
-    stream.crowding += (math.log(min(story.size, 50)) - stream.crowding) / min(stream.position + 10, 300)
-
-
-@step
-def merge_if_one(working: Working, desk: Desk, slot: int, other: int) -> int:
-    """Returns the slot that then holds the first story."""
-    groups, stream = working.stories.groups, working.stream[0]
-    larger, smaller = (slot, other) if groups[slot].size > groups[other].size else (other, slot)
-    kept, merged, likeness = groups[larger], groups[smaller], desk.found[0]
-    spread(desk.probe[0], merged)
-    compare(desk.probe[0], merged, kept, working.statistics.totals[0].centre, likeness)
-    if (
-        decide(
-            desk.models[MERGE],
-            merged,
-            kept,
-            likeness,
-            0.0,
-            stream,
-            desk.evidence[stream.position % len(desk.evidence), CANDIDATES],
-        )
-        <= desk.K[13]
-    ):
-        return slot
-    _extend(kept, merged, stream.clock)
-    absorb(desk.probe[0], merged, kept)
-    post(working.stories, merged, larger)
-    kept.touched, kept.touched_position, merged.successor = stream.clock, stream.position, larger
-    note_change(working, desk, STORY_MERGED, merged.id, kept.id)
-    return larger
-
-
-@step
-def _extend(story: Signature, newcomer: Signature, clock: int) -> None:
-    if story.size == 0 or story.last == UNDATED:
-        story.first, story.last = newcomer.first, newcomer.last
-    elif newcomer.last != UNDATED:
-        # A date far ahead of both the clock and the story may be wrong, and must not keep the story open.
-        if newcomer.last <= max(clock, story.last) + 3 * DAY:
-            story.last = max(story.last, newcomer.last)
-        story.first = min(story.first, newcomer.first)
+    spread(desk.probe, newcomer)
+    absorb(desk.probe, newcomer, signature, 1.0)
+    post(working.stories, newcomer, slot)
