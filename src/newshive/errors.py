@@ -19,3 +19,51 @@ class BusyError(StoreError):
 
 class NotFoundError(NewshiveError):
     """No article, story, topic or burst has this id."""
+
+
+class ExtractError(NewshiveError):
+    """A document is not the feed, sitemap or OPML file that it was taken for."""
+
+
+class FetchError(NewshiveError):
+    """An address could not be fetched."""
+
+
+class AddressError(FetchError):
+    """The address is not http or https, or leads to a private network."""
+
+
+class RobotsError(FetchError):
+    """The site's robots.txt forbids the address, or fails and so forbids everything for now."""
+
+
+class NetworkError(FetchError):
+    """The host cannot be found or reached, or broke off its answer."""
+
+
+class TooSlowError(NetworkError):
+    """The answer took longer than the limit."""
+
+
+class TooLargeError(FetchError):
+    """The answer, once decompressed, is larger than the limit."""
+
+
+class RedirectError(FetchError):
+    """The redirects go on past the limit."""
+
+
+class StatusError(FetchError):
+    """The server answered with an error, whose code is `status`."""
+
+    def __init__(self, message: str, status: int) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class RetryLaterError(FetchError):
+    """The host is to be left alone for `retry_after` seconds."""
+
+    def __init__(self, message: str, retry_after: float) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after

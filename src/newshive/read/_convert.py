@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import orjson
 from xxhash import xxh3_128_digest
 
+from newshive.dates import AmbiguousDateError, find_zone, read_date, shows_day_first, with_clock
 from newshive.errors import InputError
 from newshive.read._columns import find_roles
-from newshive.read._dates import AmbiguousDateError, find_zone, read_date, shows_day_first, with_clock
 from newshive.read._values import (
     MAX_ROW,
     SEPARATOR,

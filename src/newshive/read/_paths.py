@@ -10,9 +10,9 @@ from itertools import chain
 from pathlib import Path
 from typing import cast
 
+from newshive.dates import find_zone
 from newshive.errors import InputError
 from newshive.read._convert import to_rows
-from newshive.read._dates import find_zone
 from newshive.read._find import find_files
 from newshive.read._formats import read_stream
 from newshive.read._sort import sort_by_time

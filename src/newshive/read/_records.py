@@ -4,10 +4,10 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
+from newshive.dates import find_zone
 from newshive.errors import InputError
 from newshive.read._columns import check_columns
 from newshive.read._convert import to_rows
-from newshive.read._dates import find_zone
 from newshive.read._table import column_names
 from newshive.read._values import Fields, Record
 from newshive.rows import Layout, Problem, Row

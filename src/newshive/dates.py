@@ -25,8 +25,9 @@ _HOURS_EAST = {
     name: hours
     for hours, names in {
         -10: "HST", -9: "AKST", -8: "PST AKDT", -7: "MST PDT", -6: "CST MDT", -5: "EST CDT", -4: "EDT",
-        -3: "BRT ADT", 0: "UTC UT GMT Z WET", 1: "CET MEZ BST WEST WAT", 2: "CEST MESZ EET SAST CAT",
-        3: "EEST MSK EAT", 5: "PKT", 5.5: "IST", 7: "ICT WIB", 8: "HKT SGT PHT AWST", 9: "JST KST",
+        -3: "BRT ADT", 0: "UTC UT GMT Z WET", 1: "CET MET MEZ BST WEST WAT",
+        2: "CEST MEST MESZ EET SAST CAT", 3: "EEST MSK EAT",
+        5: "PKT", 5.5: "IST", 7: "ICT WIB", 8: "HKT SGT PHT AWST", 9: "JST KST",
         9.5: "ACST", 10: "AEST", 10.5: "ACDT", 11: "AEDT", 12: "NZST", 13: "NZDT",
     }.items()
     for name in names.split()
@@ -43,6 +44,8 @@ _YEAR_FIRST = re.compile(r"(?<!\d)(\d{4}) ?[-./年년] ?(\d\d?) ?[-./月월] ?(\
 _YEAR_LAST = re.compile(r"(?<![\d:])(\d\d?) ?[-./ ] ?(\d\d?) ?[-./ ] ?(\d{4}|\d\d)(?![\d:])")
 _RFC_2822 = re.compile(r"(\w{3}, )?\d\d? \w{3} \d{4} \d\d:\d\d:\d\d (GMT|\+\d{4}|-(?!0000)\d{4})")
 _OFFSET_NAME = re.compile(r"(?:GMT|UTC) ?(?=[-+]\d)|(?:(?<=[-+]\d{4})|(?<=[-+]\d\d:\d\d)) (?:[A-Z]+|\(.*\))$")
+_WEEKDAY = re.compile(r"^(?!jan|feb|mar\w|apr|may|jun|jul|aug|sep|oct|nov|dec)[^\W\d]+\.?, ?", re.IGNORECASE)
+_DOTTED = re.compile(r"\b\d\d?\. ?\d\d?\. ?\d{4}")  # Those who write dots put the day first.
 _CLOCK = re.compile(r"\d\d?(:\d\d| ?[ap]\.?m)", re.IGNORECASE)
 
 
@@ -73,6 +76,18 @@ def read_date(text: str, zone: tzinfo, day_first: bool | None) -> int | None:
     if moment.tzinfo is None:
         moment = moment.replace(tzinfo=zone)
     return None if year == 9999 else floor((moment - _EPOCH).total_seconds()) or None
+
+
+def read_web_date(text: str | None, zone: tzinfo) -> int | None:
+    """Read a feed's or a page's date. Nobody can be asked which way 03/04/2024 goes, so that is None."""
+    # Servers write the weekday in their own language, and it adds nothing.
+    text = _WEEKDAY.sub("", (text or "").strip()).replace("Etc/GMT", "GMT")
+    if len(text) < 8 and text.isdecimal():  # It would pass for a spreadsheet's count of days.
+        return None
+    try:
+        return read_date(text, zone, True if _DOTTED.search(text) else None) if text else None
+    except AmbiguousDateError:
+        return None
 
 
 def with_clock(day: str, clock: str) -> str | None:

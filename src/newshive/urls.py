@@ -1,0 +1,56 @@
+"""Web addresses in one spelling, and the outlet that each belongs to."""
+
+import re
+from functools import lru_cache
+
+from yarl import URL
+
+_TRACKING = re.compile(
+    r"(?:utm_\w*|at_(?:medium|campaign|link\w*|format|bbc_team|ptr_name)|ns_(?:m?channel|source|campaign|linkname|fee)"
+    r"|fbclid|gclid|dclid|msclkid|yclid|igshid|mc_[ce]id|ocid|cmpid|icid|smid|xtor|wt_z?mc|wt\.mc_id|_ga|ref_src"
+    r"|traffic_source)(?:=|$)",
+    re.IGNORECASE,
+)
+_EDITION = re.compile(r"^(?:(?:www\d?|m|mobile|amp)\.(?=.+\.))+")
+_PLAIN = re.compile(r"(https?://[a-z][a-z0-9.-]*[a-z])?(?=/)(?:/[\w~,=+@-][\w~,=+@.-]*+)*+/?", re.ASCII)
+_parse_base = lru_cache(maxsize=16)(URL)
+
+
+def normalise_url(address: str, base: str | None = None) -> str | None:
+    """Return the absolute address without fragment, password or tracking; None unless it is http or https.
+
+    >>> normalise_url("../b?id=7&utm_source=rss#top", "HTTPS://Paper.example:443/news/a/")
+    'https://paper.example/news/b?id=7'
+    """
+    # Most of a page's hundreds of links are in this form already, or lack only the site.
+    if plain := _PLAIN.fullmatch(address):
+        if plain[1]:
+            return address
+        if base and (site := _site(base)):
+            return site + address
+    try:
+        url = URL(address.strip())
+        if base and not (url.scheme and url.absolute):
+            url = _parse_base(base).join(url)
+        if url.scheme not in ("http", "https") or not url.raw_host or " " in url.raw_host:
+            return None
+        query = url.raw_query_string
+        if query:
+            query = "&".join(part for part in query.split("&") if part and not _TRACKING.match(part))
+        return f"{url.scheme}://{url.host_port_subcomponent}{url.raw_path}{'?' if query else ''}{query}"
+    except ValueError:
+        return None
+
+
+@lru_cache(maxsize=16)
+def _site(base: str) -> str | None:
+    url = normalise_url(base)
+    return url and "/".join(url.split("/", 3)[:3])
+
+
+def outlet_of(url: str) -> str:
+    """The host of a normalised address, with its port if it has one, less `www.`, `m.` or `amp.`.
+
+    Other subdomains count as other outlets, because on a blog platform they are.
+    """
+    return _EDITION.sub("", url.split("/", 3)[2])
