@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from newshive.errors import InputError
-from newshive.read._formats import SUFFIXES, bare_name
+from newshive.read._formats import bare_name
+from newshive.read._inputs import SUFFIXES
 
 
 def find_files(given: str) -> list[Path]:

@@ -7,10 +7,8 @@ import json
 import shutil
 import tempfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from functools import partial
-from itertools import islice
 from typing import BinaryIO, TextIO, cast
 
 from newshive.errors import InputError
@@ -23,13 +21,15 @@ from newshive.rows import Layout
 _LINES = (".jsonl", ".ndjson")
 _JSON = (".json", *_LINES)
 _TABLES = (".csv", ".tsv")
-SUFFIXES = (*_JSON, *_TABLES, ".parquet", ".xlsx")
+TABULAR = (*_JSON, *_TABLES, ".parquet", ".xlsx")
+GZIP = b"\x1f\x8b"
 
 _BINARY = {b"PAR1": read_parquet, b"PK\x03\x04": read_workbook, b"\xd0\xcf\x11\xe0": read_workbook}
 # Code pages that resemble Windows-1252 are left out: a few accents are often mistaken for them.
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 _ENCODINGS += ["cp1252", "cp1251", "gb18030", "cp932", "cp949"]
-_BLANK = b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"  # with the bytes of byte-order marks and of UTF-16's padding
+_EXAMINED = 64 * 2**20  # A file's first accent may come late.
+BLANK = b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"  # with the bytes of byte-order marks and of UTF-16's padding
 
 
 def bare_name(path: str) -> str:
@@ -41,10 +41,7 @@ def read_stream(stream: io.BufferedReader, path: str, layout: Layout) -> Iterato
     name, rewinds = bare_name(path), stream.seekable()
     try:
         with ExitStack() as stack:
-            if not hasattr(stream, "peek"):  # A stand-in for standard input, as test runners use.
-                stream = io.BufferedReader(stream)
-                stack.callback(stream.detach)
-            if zipped := stream.peek(2).startswith(b"\x1f\x8b"):
+            if zipped := stream.peek(2).startswith(GZIP):
                 stream = cast(io.BufferedReader, stack.enter_context(gzip.open(stream)))
             head = stream.peek(4096)
             if read_binary := _BINARY.get(head[:4]):
@@ -54,14 +51,12 @@ def read_stream(stream: io.BufferedReader, path: str, layout: Layout) -> Iterato
                     shutil.copyfileobj(stream, file)
                     file.seek(0)
                 yield from read_binary(file, path, layout)
-            elif name.endswith(_JSON) or (not name.endswith(_TABLES) and head.lstrip(_BLANK)[:1] in b"{["):
+            elif name.endswith(_JSON) or (not name.endswith(_TABLES) and head.lstrip(BLANK)[:1] in b"{["):
                 with _decoded(stream, json.detect_encoding(head)) as text:
                     yield from read_json(text, path, layout, name.endswith(_LINES))
             else:
-                start = stream.tell() if rewinds else 0
-                encoding = _encoding(iter(partial(stream.readline, 2**16), b"") if rewinds else [head])
-                if rewinds:
-                    stream.seek(start)
+                # A pipe is handed on as it arrives, so only its byte-order mark can be gone by.
+                encoding = _encoding(stream) if rewinds else json.detect_encoding(head)
                 with _decoded(stream, encoding) as text:
                     yield from _owning_up(read_csv(text, path, layout), encoding)
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
@@ -81,14 +76,15 @@ def _decoded(stream: BinaryIO, encoding: str) -> Iterator[TextIO]:
             text.detach()  # Standard input is not ours to close.
 
 
-def _encoding(lines: Iterable[bytes]) -> str:
+def _encoding(stream: BinaryIO) -> str:
     import chardet
 
-    # The first lines show the language. The first accent may come much later.
-    rest = iter(lines)
-    sample = b"".join([*islice(rest, 5), *islice((line for line in rest if not line.isascii()), 500)])
-    found = chardet.detect(sample, include_encodings=_ENCODINGS, prefer_superset=True)
-    return "utf-8" if sample.isascii() and 0 not in sample else found["encoding"] or "utf-8"
+    start = stream.tell()
+    found = chardet.detect(stream.read(_EXAMINED), max_bytes=_EXAMINED, include_encodings=_ENCODINGS)
+    stream.seek(start)
+    if found["encoding"] is None:
+        raise UnicodeError("it holds binary data")
+    return found["encoding"]
 
 
 def _owning_up(records: Iterator[Record], encoding: str) -> Iterator[Record]:

@@ -1,25 +1,20 @@
 """Articles that arrive as files or on standard input."""
 
-import io
 import os
-import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain
+from itertools import chain, groupby
 from pathlib import Path
-from typing import cast
 
 from newshive.dates import find_zone
-from newshive.errors import InputError
 from newshive.read._convert import to_rows
 from newshive.read._find import find_files
 from newshive.read._formats import read_stream
+from newshive.read._inputs import Input, open_each, unreadable
 from newshive.read._sort import sort_by_time
-from newshive.read._values import Record, safe
+from newshive.read._values import Record
 from newshive.rows import Layout, Problem, Row
-
-_STDIN = "<stdin>"
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,30 +45,38 @@ def read_paths(
     try:
         files = {file.absolute(): file for path in given if path != "-" for file in find_files(path)}
     except OSError as error:
-        raise _unreadable(error.filename, error) from None
-    rows = chain.from_iterable(_file_rows(file, layout, report) for file in files.values())
+        raise unreadable(error.filename, error) from None
+    rows = _rows(files.values(), layout, report)
     total, ordered = sort_by_time(_counted(rows, 0, on_count))
     if "-" not in given:
         return Rows(total, ordered)
-    arriving = to_rows(_records(None, layout), _STDIN, layout, report)
+    arriving = _rows([None], layout, report)
     return Rows(None, chain(ordered, _counted(arriving, total, on_count)))
 
 
-def _file_rows(file: Path, layout: Layout, report: Callable[[Problem], None]) -> Iterator[Row]:
-    records = partial(_records, file, layout)
-    return to_rows(records(), safe(str(file)), layout, report, records if file.is_file() else None)
+def _rows(files: Iterable[Path | None], layout: Layout, report: Callable[[Problem], None]) -> Iterator[Row]:
+    # Neighbouring web files go together, so that a folder of pages is spread over the cores as a WARC is.
+    for from_web, inputs in groupby(open_each(files), lambda source: source.web_kind is not None):
+        if from_web:
+            from newshive.read._web import web_rows
+
+            yield from web_rows(inputs, layout.timezone, report)
+            continue
+        for source in inputs:
+            reread = partial(_reread, source.file, layout) if source.file and source.file.is_file() else None
+            yield from to_rows(_records(source, layout), source.path, layout, report, reread)
 
 
-def _records(file: Path | None, layout: Layout) -> Iterator[Record]:
-    path = safe(str(file or _STDIN))
+def _records(source: Input, layout: Layout) -> Iterator[Record]:
     try:
-        if file is None:
-            yield from read_stream(cast(io.BufferedReader, sys.stdin.buffer), path, layout)
-        else:
-            with file.open("rb") as stream:
-                yield from read_stream(stream, path, layout)
+        yield from read_stream(source.stream, source.path, layout)
     except OSError as error:
-        raise _unreadable(path, error) from None
+        raise unreadable(source.path, error) from None
+
+
+def _reread(file: Path, layout: Layout) -> Iterator[Record]:
+    for source in open_each([file]):
+        yield from _records(source, layout)
 
 
 def _counted(rows: Iterator[Row], count: int, on_count: Callable[[int], None]) -> Iterator[Row]:
@@ -83,7 +86,3 @@ def _counted(rows: Iterator[Row], count: int, on_count: Callable[[int], None]) -
             on_count(count)
         yield row
     on_count(count)
-
-
-def _unreadable(path: str, error: OSError) -> InputError:
-    return InputError(f"{path} cannot be read ({error.strerror or error}). Check it and its permissions.")
