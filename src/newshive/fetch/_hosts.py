@@ -1,0 +1,55 @@
+"""A host's queue."""
+
+import asyncio
+import math
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from newshive.errors import NetworkError, RetryLaterError
+from newshive.fetch._records import Limits
+
+_FAILURES = 2
+_REST = 30
+
+
+class Host:
+    """Lets one request through at a time, in the order of asking, and keeps them apart."""
+
+    def __init__(self, name: str, limits: Limits) -> None:
+        self.crawl_delay = 0.0
+        self._name, self._limits = name, limits
+        self._queue = asyncio.Lock()
+        self._last_end = self._paused_until = -math.inf
+        self._failures = 0
+
+    def pause(self, seconds: float) -> None:
+        self._paused_until = time.monotonic() + seconds
+
+    def is_idle(self) -> bool:
+        return not self._queue.locked() and self._wait() < -_REST
+
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
+        async with self._queue:
+            # Otherwise each request in a dead host's queue would wait out its own time limit.
+            if self._failures >= _FAILURES and (rest := self._last_end + _REST - time.monotonic()) > 0:
+                raise RetryLaterError(
+                    f"{self._name} failed to answer its last {self._failures} requests.", rest
+                )
+            while (wait := self._wait()) > 0:
+                if wait > max(self._limits.patience, self._limits.delay):
+                    raise RetryLaterError(f"{self._name} asks to be left alone for {wait:.0f} s more.", wait)
+                await asyncio.sleep(wait)
+            try:
+                yield
+                self._failures = 0
+            except NetworkError:
+                self._failures += 1
+                raise
+            finally:
+                self._last_end = time.monotonic()
+
+    def _wait(self) -> float:
+        ready = self._last_end + max(self._limits.delay, self.crawl_delay)
+        return max(ready, self._paused_until) - time.monotonic()
