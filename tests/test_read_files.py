@@ -16,7 +16,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from newshive.errors import InputError
-from newshive.read import _sort, read_paths, read_records
+from newshive.read import _formats, _sort, read_paths, read_records
 from newshive.rows import Layout
 
 ARTICLES = [
@@ -145,6 +145,16 @@ def test_a_legacy_encoding_is_read_and_named_even_if_its_first_accent_comes_late
     assert rows == read(write("clean.csv", text))[0]
     assert marks(problems) == [(20_002, False)]
     assert "1252" in problems[0].reason
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("examined", [100, 1064, 1065, 1066])  # The later cuts fall in and around the accent.
+def test_an_accent_past_the_examined_part_decides_the_encoding(write, monkeypatch, encoding, examined):
+    monkeypatch.setattr(_formats, "_EXAMINED", examined)
+    text = "id,title\n" + "1,Port strike starts\n" * 50 + "2,Café’s £5 fee\n"
+    rows, problems = read(write("late.csv", text.encode(encoding)))
+    assert rows[-1].title == "Café’s £5 fee"
+    assert len(problems) == (encoding == "cp1252")
 
 
 def test_spreadsheet_dates(write):

@@ -28,7 +28,7 @@ _BINARY = {b"PAR1": read_parquet, b"PK\x03\x04": read_workbook, b"\xd0\xcf\x11\x
 # Code pages that resemble Windows-1252 are left out: a few accents are often mistaken for them.
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 _ENCODINGS += ["cp1252", "cp1251", "gb18030", "cp932", "cp949"]
-_EXAMINED = 64 * 2**20  # A file's first accent may come late.
+_EXAMINED = 64 * 2**20
 BLANK = b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"  # with the bytes of byte-order marks and of UTF-16's padding
 
 
@@ -80,7 +80,12 @@ def _encoding(stream: BinaryIO) -> str:
     import chardet
 
     start = stream.tell()
-    found = chardet.detect(stream.read(_EXAMINED), max_bytes=_EXAMINED, include_encodings=_ENCODINGS)
+    # Whole lines, so that no character is cut in two.
+    parts = iter(lambda: stream.read(_EXAMINED) + stream.readline(_EXAMINED), b"")
+    part = next(parts, b"")
+    if part.isascii() and 0 not in part:  # Plain ASCII fits most encodings, so the first accent must decide.
+        part = next((later for later in parts if not later.isascii()), part)
+    found = chardet.detect(part, max_bytes=2 * _EXAMINED, include_encodings=_ENCODINGS)
     stream.seek(start)
     if found["encoding"] is None:
         raise UnicodeError("it holds binary data")
