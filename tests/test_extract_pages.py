@@ -172,6 +172,23 @@ def test_an_encoding_declared_only_in_a_meta_tag(encoding, title):
     )
 
 
+def test_a_page_converted_to_utf_8_may_keep_its_old_meta_tag():
+    html = page(head='<meta charset="gb2312">', title="港口大桥重新开放")
+    assert extract_page(html.encode()).title == "港口大桥重新开放"
+
+
+@pytest.mark.parametrize(
+    "above",
+    [
+        "<p>The harbour bridge from the northern ferry pier last winter (Image: Harbour Trust)</p>",
+        "<ul><li><p>The bridge is open again after a year of repairs that cost twice the estimate.</p></ul>",
+        "<p>…as ferry crews ask what is to become of their jobs this winter</p>",
+    ],
+)
+def test_a_caption_a_key_point_or_a_kicker_is_not_the_first_paragraph(above):
+    assert extract_page(page(above + BODY).encode()).first_paragraph == PARAGRAPHS[0]
+
+
 def test_deep_nesting():
     assert extract(page("<div>" * 3000 + BODY)).paragraphs == PARAGRAPHS
 
@@ -216,4 +233,4 @@ def test_real_pages():
     scores = pages.score(pages.load(data_folder()))
     assert min(scores["body F1, aeb"], scores["body F1, fundus"]) >= 0.945
     assert scores["right day"] >= 0.97
-    assert scores["right first paragraph, a standfirst allowed"] >= 0.85
+    assert scores["right first paragraph"] >= 0.85

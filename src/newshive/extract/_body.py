@@ -29,6 +29,7 @@ _DECLARED_BODY = re.compile(r"\b(?:article|story|entry|post) ?(?:body|content|te
 # A class such as "has-sidebar" or "tag-cookies" describes the article and does not name the box.
 _QUALIFIER = re.compile(r"(?:has|with|no|is|tag|category)[-_]|.*[:\[]")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_PHOTO_CREDIT = re.compile(r"\((?:Image|Photo|Picture|Foto|Bild|Credit)s?: [^()]+\)$|/ ?Getty(?: Images)?$")
 _SENTENCE_END = re.compile(r"[.!?…:。！？؟।][\"'”’“»«」』)]*$")
 
 
@@ -106,7 +107,8 @@ def _is_set_apart(block: Block) -> bool:
 
 
 def _is_plain(block: Block) -> bool:
-    return block.box.tag == "p" and not _is_set_apart(block)
+    listed = (block.box.parent or block.box).tag == "li"
+    return block.box.tag == "p" and not listed and not _is_set_apart(block)
 
 
 def _is_in_declared_body(block: Block) -> bool:
@@ -133,11 +135,13 @@ def _is_furniture(box: Box) -> bool:
 
 def _prose(block: Block) -> float:
     """How much running text a block holds."""
-    if block.linked > 0.6 or block.box.tag in HEADINGS:
+    if block.linked > 0.6 or block.box.tag in HEADINGS or _PHOTO_CREDIT.search(block.text[-60:]):
         return 0
     size = block.size * (1 - block.linked)
     if _SENTENCE_END.search(block.text[-4:]):
         return size if size >= 25 else 0
+    if block.text.startswith(("…", "...")):  # It carries on the headline.
+        return 0
     return size / 2 if size >= 90 or (block.box.tag == "p" and size >= 55) else 0
 
 

@@ -1,6 +1,7 @@
 """A web page, whichever site it is from."""
 
 import re
+from contextlib import suppress
 from datetime import UTC, tzinfo
 from itertools import chain
 
@@ -25,7 +26,7 @@ def extract_page(
 
     `url` is where the page was fetched from, after redirects. `zone` is that of dates that carry none.
     """
-    tree = LexborHTMLParser(html_to_unicode(content_type, data)[1], options=LexborDocumentOptions.WO_EVENTS)
+    tree = LexborHTMLParser(_decoded(data, content_type), options=LexborDocumentOptions.WO_EVENTS)
     metadata = Metadata(tree)
     url = normalise_url(url) if url else None
     canonical = _canonical(tree, metadata, url)
@@ -66,6 +67,14 @@ def extract_page(
         feeds=feeds,
         not_article=not_article,
     )
+
+
+def _decoded(data: bytes, content_type: str | None) -> str:
+    # Other encodings' accents hardly ever make valid UTF-8, and converted pages keep their old meta tag.
+    if not data.isascii() and "charset" not in (content_type or "").lower():
+        with suppress(UnicodeDecodeError):
+            return data.decode("utf-8-sig")
+    return html_to_unicode(content_type, data)[1]
 
 
 def _attribute(tree: LexborHTMLParser, selector: str, name: str) -> str:
