@@ -1,5 +1,6 @@
 """What the readers hand to the rest of the pipeline."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
@@ -29,6 +30,37 @@ class Row(NamedTuple):
     """Seconds since 1970 in UTC."""
     extra: str | None
     """The input's other fields as a JSON object. They are stored and never reach a model."""
+    seen: int | None = None
+    """When a source first listed it. None for an archive's row."""
+    backfill: bool = False
+    """Whether it was found while catching up on a source, and so says nothing of what is happening now."""
+
+
+class Sighting(NamedTuple):
+    """The times of an article that was collected live."""
+
+    published: int | None
+    seen: int
+    backfill: bool
+
+
+Timing = int | Sighting | None
+"""What the stream's clock is told of an article. For an archive's row, that is its date."""
+
+
+class Timed(Protocol):
+    @property
+    def published(self) -> int | None: ...
+    @property
+    def seen(self) -> int | None: ...
+    @property
+    def backfill(self) -> bool: ...
+
+
+def timings(rows: Iterable[Timed]) -> list[Timing]:
+    return [
+        row.published if row.seen is None else Sighting(row.published, row.seen, row.backfill) for row in rows
+    ]
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
-"""The stream's clock, which follows the articles' dates and is not fooled by a bad one."""
+"""The stream's clock, which follows an archive's dates, unfooled by a bad one, or live first-seen times."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,6 +7,7 @@ import numpy as np
 
 from newshive.compiled import Flags, Ints
 from newshive.moments import DAY, HOUR, UNDATED
+from newshive.rows import Sighting, Timing
 
 _LATE = 6 * HOUR
 _CONFIRMATIONS = 5
@@ -21,7 +22,7 @@ class Times(NamedTuple):
     clock: Ints
     """The clock once the article was seen."""
     current: Flags
-    """Whether it has a date that is near the clock. Only such an article may raise a burst."""
+    """Whether it has a date near the clock and is no backfill. Only such an article may raise a burst."""
 
 
 class Clock:
@@ -29,13 +30,17 @@ class Clock:
         # The clock, and then the dates of the articles in a row that were ahead of it.
         self.state = {"times": np.full(1 + _SPARSE_CONFIRMATIONS, UNDATED, np.int64)}
 
-    def follow(self, dates: Sequence[int | None]) -> Times:
+    def follow(self, timings: Sequence[Timing]) -> Times:
         saved = self.state["times"]
         now, *ahead = saved.tolist()
         ahead = [date for date in ahead if date != UNDATED]
-        readings = []
-        for date in dates:
-            if date is None:
+        readings: list[int] = []
+        dates, backfill = [], np.zeros(len(timings), np.bool_)
+        for date in timings:
+            if isinstance(date, Sighting):
+                now, ahead = max(now, date.seen), []
+                backfill[len(readings)], date = date.backfill, date.published
+            elif date is None:
                 pass
             elif date <= now + HOUR:
                 now, ahead = max(now, date), []
@@ -45,6 +50,7 @@ class Clock:
                     now = min(confirmed)
                     ahead = [date for date in confirmed if date > now + HOUR]
             readings.append(now)
+            dates.append(date)
         saved[:] = [now, *ahead, *[UNDATED] * (_SPARSE_CONFIRMATIONS - len(ahead))]
 
         clock = np.array(readings, np.int64)
@@ -53,7 +59,7 @@ class Clock:
         return Times(
             np.where(dated, claimed, clock),
             clock,
-            dated & (claimed >= clock - _LATE) & (claimed <= clock + DAY),
+            dated & ~backfill & (claimed >= clock - _LATE) & (claimed <= clock + DAY),
         )
 
 

@@ -12,6 +12,7 @@ from newshive.moments import DAY, UNDATED
 from newshive.organise import new_organiser
 from newshive.organise.protocol import Placement, Placements
 from newshive.organise.screen import Screen
+from newshive.rows import Timing
 from newshive.store.log import Decisions
 
 
@@ -27,7 +28,7 @@ class Engine:
             f"{stage}.{name}": array for stage, state in stages.items() for name, array in state.items()
         }
 
-    def decide(self, first_position: int, features: Features, dates: Sequence[int | None]) -> Decisions:
+    def decide(self, first_position: int, features: Features, dates: Sequence[Timing]) -> Decisions:
         batch = self._screen.admit(first_position, features, dates)
         placed = self._organiser.place(batch)
         articles, times = placed.articles, batch.times
@@ -49,7 +50,7 @@ class Engine:
         self,
         first_position: int,
         features: Features,
-        dates: Sequence[int | None],
+        dates: Sequence[Timing],
         stories: Ints,
         topics: Ints,
     ) -> None:

@@ -12,6 +12,7 @@ from newshive.features.extract import TEXT_LIMIT
 from newshive.methods import Method
 from newshive.pipeline.batches import batches
 from newshive.pipeline.engine import Engine
+from newshive.rows import timings
 from newshive.store import log, snapshot
 from newshive.store.database import Database
 
@@ -44,7 +45,7 @@ def restore(db: Database, method: Method, extractor: Extractor) -> tuple[Engine,
         engine, last = Engine(method), log.last_position(db)
         for first, rows, features in _tail(db, extractor, max(0, last - _RECALLED)):
             stories, topics = np.array([row.story for row in rows]), np.array([row.topic for row in rows])
-            engine.recall(first, features, [row.published for row in rows], stories, topics)
+            engine.recall(first, features, timings(rows), stories, topics)
         engine.resume(log.next_id(db, "story"), log.next_id(db, "topic"))
     save(db, engine, last)
     return engine, 0
@@ -64,7 +65,7 @@ def _replay(db: Database, engine: Engine, extractor: Extractor, position: int) -
     """Returns the effort, or None if this engine would not have decided what is stored."""
     spent, changes = 0, []
     for first, rows, features in _tail(db, extractor, position):
-        decided = engine.decide(first, features, [row.published for row in rows])
+        decided = engine.decide(first, features, timings(rows))
         if decided.stories != [row.placed for row in rows]:
             return None
         spent += effort(features)

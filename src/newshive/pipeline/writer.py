@@ -11,7 +11,7 @@ from newshive.methods import Method
 from newshive.pipeline import recovery
 from newshive.pipeline.batches import batches
 from newshive.records import Added
-from newshive.rows import Row
+from newshive.rows import Row, timings
 from newshive.store import log
 from newshive.store.database import Database
 
@@ -75,9 +75,7 @@ class Writer:
         features, first, self.sound = self._extractor.extract(rows), self._next_position, False
         self._next_position += len(rows)
         self._unsaved_effort += recovery.effort(features)
-        return _InFlight(
-            first, rows, decider.submit(self._engine.decide, first, features, [row.published for row in rows])
-        )
+        return _InFlight(first, rows, decider.submit(self._engine.decide, first, features, timings(rows)))
 
     def _store(self, flight: _InFlight, added: Added) -> None:
         decided = flight.decisions.result()

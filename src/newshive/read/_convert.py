@@ -140,7 +140,9 @@ def to_rows(
         if flaw:
             report(Problem(path, line, flaw, skipped=False))
         digest = xxh3_128_digest(framed)
-        yield make_row((digest, own_id or None, url or None, source or None, title, text, published, extra))
+        yield make_row(
+            (digest, own_id or None, url or None, source or None, title, text, published, extra, None, False)
+        )
 
 
 def _settle(records: Iterable[Record], plans: _Planner) -> bool | None:

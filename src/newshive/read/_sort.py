@@ -27,10 +27,10 @@ def sort_by_time(rows: Iterable[Row]) -> tuple[int, Iterator[Row]]:
     run: list[_Keyed] = []
     spilled: list[Iterator[_Keyed]] = []
     time, size, total = -math.inf, 0, 0
-    for digest, own_id, url, source, title, text, published, extra in rows:
+    for digest, own_id, url, source, title, text, published, extra, seen, backfill in rows:
         if published is not None:
             time = published
-        run.append((digest, own_id, url, source, title, text, published, extra, time))
+        run.append((digest, own_id, url, source, title, text, published, extra, seen, backfill, time))
         size += _ROW_OVERHEAD + text.__sizeof__() + title.__sizeof__() + (extra.__sizeof__() if extra else 0)
         if size > MEMORY:
             spilled.append(_spill(run))

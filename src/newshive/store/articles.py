@@ -10,8 +10,8 @@ from newshive.script import headline
 from newshive.store.database import Database
 from newshive.store.selection import Selection
 
-_SELECT = """SELECT position, id, url, articles.source, title, text, published, story, topic, original, extra
-    FROM placements CROSS JOIN articles USING (position) LEFT JOIN filings USING (story)"""
+_SELECT = """SELECT position, id, url, latest.source, title, text, published, story, topic, original, extra
+    FROM placements CROSS JOIN latest USING (position) LEFT JOIN filings USING (story)"""
 
 
 def selected(db: Database, selection: Selection, limit: int | None = None) -> Iterator[Article]:
@@ -26,14 +26,14 @@ def at(db: Database, positions: Iterable[int]) -> list[Article]:
 
 
 def headlines(db: Database, positions: Iterable[int]) -> list[str]:
-    query = """SELECT title, iif(title = '', substr(text, 1, 400), '') FROM articles
+    query = """SELECT title, iif(title = '', substr(text, 1, 400), '') FROM latest
         WHERE position IN (SELECT value FROM json_each(?)) ORDER BY position"""
     return [headline(*parts) for parts in db.sql.execute(query, (json.dumps(list(positions)),))]
 
 
 def openings(db: Database, positions: Iterable[int]) -> list[str]:
     """Each article's title and the start of its text."""
-    query = """SELECT title || char(10) || substr(text, 1, 1500) FROM articles
+    query = """SELECT title || char(10) || substr(text, 1, 1500) FROM latest
         WHERE position IN (SELECT value FROM json_each(?)) ORDER BY position"""
     return [opening for (opening,) in db.sql.execute(query, (json.dumps(list(positions)),))]
 

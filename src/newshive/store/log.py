@@ -47,6 +47,8 @@ class Logged(NamedTuple):
     text: str
     source: str | None
     published: int | None
+    seen: int | None
+    backfill: bool
     placed: int
     story: int
     topic: int
@@ -65,11 +67,16 @@ def known(db: Database, digests: Sequence[bytes]) -> set[bytes]:
     return {digest for (digest,) in db.sql.execute(query, digests)}
 
 
+def position_of(db: Database, digest: bytes) -> int:
+    return db.value("SELECT position FROM articles WHERE digest = ?", digest) or 0
+
+
 def append(db: Database, first_position: int, rows: Sequence[Row], decided: Decisions) -> None:
     """The caller holds the transaction."""
     positions = range(first_position, first_position + len(rows))
     db.sql.executemany(
-        "INSERT INTO articles (digest, id, url, source, title, text, published, extra) VALUES (?,?,?,?,?,?,?,?)",
+        """INSERT INTO articles (digest, id, url, source, title, text, published, extra, seen, backfill)
+        VALUES (?,?,?,?,?,?,?,?,?,?)""",
         rows,
     )
     if last_position(db) != positions[-1]:  # Its lock file was deleted.
@@ -95,7 +102,8 @@ def append(db: Database, first_position: int, rows: Sequence[Row], decided: Deci
 
 def read_after(db: Database, position: int, text_limit: int) -> Iterator[Logged]:
     rows = db.sql.execute(
-        """SELECT title, substr(text, 1, ?), articles.source, published, placed, story, ifnull(topic, 0)
+        """SELECT title, substr(text, 1, ?), articles.source, published, seen, backfill,
+            placed, story, ifnull(topic, 0)
         FROM articles JOIN placements USING (position) LEFT JOIN filings USING (story)
         WHERE position > ? ORDER BY position""",
         (text_limit, position),

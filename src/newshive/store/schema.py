@@ -13,7 +13,8 @@ CREATE TABLE articles (
     url TEXT,
     source TEXT,
     published INTEGER,
-    seen INTEGER,  -- when it was fetched; null for an archive's rows
+    seen INTEGER,  -- when a source first listed it; null for an archive's rows
+    backfill INTEGER NOT NULL,
     title TEXT NOT NULL,
     extra TEXT,
     text TEXT NOT NULL
@@ -26,6 +27,15 @@ CREATE TABLE entries (
     article INTEGER REFERENCES articles,
     detail TEXT
 );
+CREATE INDEX revisions_by_article ON entries (article) WHERE kind = 'revision';
+
+-- Each article as it is shown and searched. A revision's detail holds all three fields that may change.
+CREATE VIEW latest AS SELECT articles.position, id, url, source, seen, extra,
+    iif(number IS NULL, title, json_extract(detail, '$.title')) AS title,
+    iif(number IS NULL, text, json_extract(detail, '$.text')) AS text,
+    iif(number IS NULL, published, json_extract(detail, '$.published')) AS published
+FROM articles LEFT JOIN entries
+    ON number = (SELECT max(number) FROM entries WHERE kind = 'revision' AND article = articles.position);
 """
 
 _DECISIONS = """
@@ -72,6 +82,51 @@ CREATE TABLE bursts (
 CREATE INDEX bursts_by_time ON bursts (detected);
 """
 
+_COLLECTION = """
+-- What is watched, and how far each part has come. `store.sources` and `store.links` explain the columns.
+CREATE TABLE sources (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    url TEXT NOT NULL UNIQUE,
+    kind TEXT NOT NULL,
+    title TEXT NOT NULL,
+    typed TEXT,
+    timezone TEXT NOT NULL,
+    pages INTEGER NOT NULL,
+    due INTEGER NOT NULL,
+    versions TEXT NOT NULL,
+    items INTEGER NOT NULL,
+    items_since INTEGER,
+    last_success INTEGER,
+    last_failure INTEGER,
+    failures INTEGER NOT NULL,
+    cause TEXT,
+    error TEXT
+);
+CREATE TABLE links (
+    key TEXT PRIMARY KEY,
+    url TEXT,
+    source INTEGER NOT NULL REFERENCES sources,
+    rank INTEGER NOT NULL,
+    seen INTEGER NOT NULL,
+    backfill INTEGER NOT NULL,
+    changed INTEGER NOT NULL,
+    canonical TEXT NOT NULL,
+    article INTEGER REFERENCES articles,
+    ready INTEGER NOT NULL,
+    due INTEGER,
+    looked INTEGER,
+    etag TEXT,
+    last_modified TEXT,
+    listed TEXT NOT NULL,
+    read TEXT,
+    draft TEXT
+);
+CREATE INDEX links_by_canonical ON links (canonical);
+CREATE INDEX links_due ON links (due) WHERE due IS NOT NULL;
+CREATE INDEX links_ready ON links (ready) WHERE ready;
+CREATE TABLE pauses (origin TEXT PRIMARY KEY, until INTEGER NOT NULL) WITHOUT ROWID;
+"""
+
 SEARCH_TABLE = """fts5(
     title, text, content='', tokenize="porter unicode61 remove_diacritics 2 categories 'L* N* Co M*'"
 )"""
@@ -82,5 +137,5 @@ CREATE TABLE snapshot (name TEXT PRIMARY KEY, bytes BLOB NOT NULL);
 CREATE VIRTUAL TABLE search USING {SEARCH_TABLE};
 """
 
-MIGRATIONS = [_LOG + _DECISIONS + _CACHES]
+MIGRATIONS = [_LOG + _DECISIONS + _COLLECTION + _CACHES]
 """Step n leads from schema version n to n + 1. Each statement ends its line with a semicolon."""

@@ -3,7 +3,8 @@
 import logging
 import re
 import unicodedata
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from newshive.errors import InputError, StoreError
 from newshive.script import UNSPACED
@@ -35,6 +36,22 @@ def find(db: Database, words: str, selection: Selection, limit: int | None) -> l
     return found
 
 
+@contextmanager
+def reindexing(db: Database, position: int) -> Iterator[None]:
+    """Goes around a change to an article's words. The caller holds the transaction."""
+    indexed = position <= (db.meta("searchable") or 0)
+    if indexed:
+        # The index keeps no text, so it must be told the very words that it is to forget.
+        words = db.sql.execute("SELECT title, text FROM latest WHERE position = ?", (position,)).fetchone()
+        db.sql.execute(
+            "INSERT INTO search (search, rowid, title, text) VALUES ('delete', ?, ?, ?)",
+            (position, *map(_spaced, words)),
+        )
+    yield
+    if indexed:
+        _index(db, "search", position - 1, position)
+
+
 def _catch_up(db: Database) -> None:
     with db.reading():
         last = last_position(db)
@@ -55,7 +72,7 @@ def _catch_up(db: Database) -> None:
 
 def _index(db: Database, table: str, after: int, last: int) -> None:
     rows = db.sql.execute(
-        "SELECT position, title, text FROM articles WHERE position > ? AND position <= ?", (after, last)
+        "SELECT position, title, text FROM latest WHERE position > ? AND position <= ?", (after, last)
     )
     db.sql.executemany(
         f"INSERT INTO {table} (rowid, title, text) VALUES (?, ?, ?)",
