@@ -3,6 +3,7 @@ import os
 import random
 import subprocess
 import sys
+from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -70,6 +71,17 @@ def cli(tmp_path):
         return done
 
     return call
+
+
+@pytest.fixture
+def serve():
+    """Starts `web_support.site`s on another thread, for tests that block."""
+    from web_support import site
+
+    from newshive.collect.network import Network
+
+    with Network(0) as network, ExitStack() as stack:
+        yield lambda routes, ssl=None: stack.enter_context(network.entered(site(routes, ssl)))
 
 
 def invented_word(chance):

@@ -179,12 +179,21 @@ async def test_a_stalled_host_holds_up_no_other():
         return web.Response(text="late")
 
     async with fetching({"/a": stall}) as (slow, fetcher), site({"/a": "news"}) as quick:
-        fetcher.trust(quick.url)
+        fetcher.trust_only([slow.url, quick.url])
         waiting = asyncio.gather(*(fetcher.get(f"{slow.url}/a") for _ in range(250)))
         assert (await fetcher.get(f"{quick.url}/a")).body == b"news"
         assert not waiting.done()
         released.set()
         assert {response.body for response in await waiting} == {b"late"}
+
+
+@in_loop
+async def test_a_host_that_has_just_stalled_gets_less_time():
+    async with site({}) as server, Fetcher(Limits(delay=0, seconds=0.4), typed=[server.url]) as fetcher:
+        server.routes["/a"] = lambda request: server.stall()
+        for limit in ("0.4 s", "0.1 s"):
+            with pytest.raises(errors.TooSlowError, match=limit):
+                await fetcher.get(f"{server.url}/a")
 
 
 @in_loop

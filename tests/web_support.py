@@ -7,6 +7,7 @@ import os
 import runpy
 import time
 from contextlib import asynccontextmanager
+from email.utils import formatdate
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -32,6 +33,11 @@ def page(body=BODY, head="", title="Harbour bridge reopens", around=""):
 def rss(*items):
     entries = "".join(f"<item>{item}</item>" for item in items)
     return f'<rss version="2.0"><channel><title>The Courier</title>{entries}</channel></rss>'
+
+
+def item(link, title, date=None, summary=""):
+    dated = f"<pubDate>{formatdate(date) if isinstance(date, int) else date}</pubDate>" if date else ""
+    return f"<title>{title}</title><link>{link}</link><description>{summary}</description>{dated}"
 
 
 def sitemap(url):
@@ -67,9 +73,9 @@ def answer(status, **headers):
 
 
 @asynccontextmanager
-async def site(routes):
+async def site(routes, ssl=None):
     """Serve text, bytes or handlers by path, and log each request."""
-    log = []
+    log, closing = [], asyncio.Event()
 
     async def handle(request):
         log.append(SimpleNamespace(at=time.monotonic(), path=request.path, headers=request.headers))
@@ -77,8 +83,25 @@ async def site(routes):
         response = route(request) if callable(route) else web.Response(body=route)
         return await response if inspect.iscoroutine(response) else response
 
-    async with RawTestServer(handle, host="127.0.0.1") as server:
-        yield SimpleNamespace(url=f"http://127.0.0.1:{server.port}", port=server.port, log=log, routes=routes)
+    async def stall():
+        await closing.wait()
+        return web.Response(status=500)
+
+    server = RawTestServer(handle, host="127.0.0.1")
+    await server.start_server(ssl=ssl)
+    try:
+        url = f"{server.scheme}://127.0.0.1:{server.port}"
+        yield SimpleNamespace(url=url, port=server.port, log=log, routes=routes, stall=stall)
+    finally:
+        closing.set()
+        await server.close()
+
+
+def until(condition):
+    deadline = time.monotonic() + 120  # The first use compiles.
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
 
 
 def paths(server):

@@ -2,6 +2,7 @@
 
 from newshive.api import Newshive
 from newshive.errors import BusyError, InputError, NewshiveError, NotFoundError, StoreError
+from newshive.following import Failure, Source, Subscribed, Update, Watched
 from newshive.listing import Listing
 from newshive.methods import Adaptive
 from newshive.records import Added, Article, Burst, Change, Explanation, Overview, Progress, Story, Topic
@@ -15,6 +16,7 @@ __all__ = [
     "BusyError",
     "Change",
     "Explanation",
+    "Failure",
     "InputError",
     "Layout",
     "Listing",
@@ -24,7 +26,11 @@ __all__ = [
     "Overview",
     "Problem",
     "Progress",
+    "Source",
     "StoreError",
     "Story",
+    "Subscribed",
     "Topic",
+    "Update",
+    "Watched",
 ]

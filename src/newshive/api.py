@@ -4,6 +4,8 @@ import codecs
 import json
 import logging
 import os
+import threading
+import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -12,6 +14,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, Literal, Self, get_args
 from newshive import export, ids, period
 from newshive.catalogue import Catalogue, Period, activity, moment
 from newshive.errors import InputError, NotFoundError, StoreError
+from newshive.following import DELAY, Source, Subscribed, Update, Watched
 from newshive.listing import Listing
 from newshive.methods import Adaptive, Method, method_named
 from newshive.period import RECENT, When
@@ -28,7 +31,7 @@ from newshive.records import (
     Topic,
 )
 from newshive.rows import Layout, Problem, Row
-from newshive.store import articles, bursts, groups, log, search
+from newshive.store import articles, bursts, groups, log, search, sources
 from newshive.store.database import Database
 from newshive.store.selection import Selection
 
@@ -36,6 +39,7 @@ if TYPE_CHECKING:
     import pandas
     import polars
 
+    from newshive.collect.watcher import Watcher
     from newshive.pipeline.writer import Writer
 
 PathLike = str | os.PathLike[str]
@@ -113,6 +117,59 @@ class Newshive:
         reading = False
         arriving = with_pauses(rows) if rows.total is None else rows
         return self._add(arriving, added, lambda done: on_progress(Progress("organising", done, rows.total)))
+
+    def add_sources(
+        self,
+        *addresses: PathLike,
+        starter: bool = False,
+        timezone: str | None = None,
+        pages: bool | None = None,
+        delay: float = DELAY,
+    ) -> Subscribed:
+        """Follow sites, feeds and sitemaps by their addresses, or all the feeds in OPML files.
+
+        An address given here may be private, so never pass one from a page or a web form. `timezone` is
+        that of dates that carry none, and `pages=False` keeps to what a source lists. Both also change a
+        source that is followed already.
+        """
+        from newshive.collect.subscribe import subscribe
+
+        return subscribe(self._db, addresses, starter, timezone, pages, delay)
+
+    def remove_sources(self, name: str | int) -> Listing[Source]:
+        """Stop following the source with this id or address, or all that a site gave. Their articles stay."""
+        from newshive.collect.roster import remove
+
+        return Listing(Source, remove(self._db, str(name)))
+
+    def sources(self) -> Listing[Source]:
+        """What is followed, and the health of each."""
+        from newshive.collect.roster import describe
+
+        with self._db.reading():
+            return Listing(Source, map(describe, sources.every(self._db)))
+
+    def sources_as_opml(self) -> bytes:
+        """The feeds among the sources. OPML has no place for sitemaps and front pages."""
+        from newshive.extract import Subscription, write_opml
+
+        return write_opml(Subscription(one.url, one.title) for one in self.sources() if one.kind == "feed")
+
+    def watch(
+        self,
+        *,
+        once: bool = False,
+        delay: float = DELAY,
+        on_update: Callable[[Update], None] = lambda _: None,
+        stop: threading.Event | None = None,
+        clock: Callable[[], float] = time.time,
+    ) -> Watched:
+        """Poll the sources and organise what they publish, until `stop` is set or, with `once`, one round.
+
+        `delay` is the least number of seconds between two requests to a host.
+        """
+        with self._watching(delay, clock, on_update) as watcher:
+            return watcher.run(once, stop or threading.Event())
 
     def overview(self) -> Overview:
         with self._db.reading():
@@ -303,6 +360,24 @@ class Newshive:
             self._writer = Writer(self._db, method)
         added.bursts = self._bursts_numbered(self._writer.add(rows, added, on_done))
         return added
+
+    @contextmanager
+    def _watching(
+        self,
+        delay: float,
+        clock: Callable[[], float],
+        on_update: Callable[[Update], None],
+        restate: Callable[[Row], Row] = lambda row: row,
+    ) -> Iterator["Watcher"]:
+        from newshive.collect.network import Network
+        from newshive.collect.watcher import Watcher
+
+        def organise(rows: Iterable[Row]) -> Added:
+            return self._add(rows, Added(0), lambda _: None)
+
+        self._claim()
+        with Network(delay) as network:
+            yield Watcher(self._db, network, organise, restate, clock, on_update)
 
     def _method(self) -> Method:
         if (recorded := self._db.meta("method")) is None:

@@ -18,7 +18,7 @@ class BusyError(StoreError):
 
 
 class NotFoundError(NewshiveError):
-    """No article, story, topic or burst has this id."""
+    """No article, story, topic, burst or source has this id."""
 
 
 class ExtractError(NewshiveError):
@@ -67,3 +67,7 @@ class RetryLaterError(FetchError):
     def __init__(self, message: str, retry_after: float) -> None:
         super().__init__(message)
         self.retry_after = retry_after
+
+
+class HostDownError(RetryLaterError):
+    """The host's last requests went unanswered, so this one was not sent."""

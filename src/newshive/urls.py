@@ -45,7 +45,12 @@ def normalise_url(address: str, base: str | None = None) -> str | None:
 @lru_cache(maxsize=16)
 def _site(base: str) -> str | None:
     url = normalise_url(base)
-    return url and "/".join(url.split("/", 3)[:3])
+    return url and origin_of(url)
+
+
+def origin_of(url: str) -> str:
+    """The scheme, host and port of a normalised address."""
+    return "/".join(url.split("/", 3)[:3])
 
 
 def outlet_of(url: str) -> str:

@@ -1,5 +1,6 @@
 """The options that several commands share."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -23,6 +24,12 @@ Limit = Annotated[
     int | None, Option("--limit", "-n", min=0, metavar="N", help="How many to list.  [default: 20]")
 ]
 All = Annotated[bool, Option("--all", help="List all, from the start of the stream.")]
+Delay = Annotated[float, Option(min=0, metavar="S", help="The least seconds between requests to one host.")]
+
+
+def db_option(db: Path) -> str:
+    """What a suggested command needs to find this database."""
+    return "" if db == DEFAULT_DB else f" --db {shlex.quote(str(db))}"
 
 
 def _column(what: str) -> object:

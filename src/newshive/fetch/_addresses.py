@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
@@ -44,8 +45,8 @@ class Guard(AbstractResolver):
         # The loop's own pool is so small that a few dead name servers would hold up every host.
         self._threads = ThreadPoolExecutor(64, "resolver")
 
-    def trust(self, url: URL) -> None:
-        self._trusted.add((url.raw_host, url.port))
+    def trust_only(self, urls: Iterable[URL]) -> None:
+        self._trusted = {(url.raw_host, url.port) for url in urls}
 
     def check_literal(self, url: URL) -> None:
         """aiohttp asks no resolver about a host that is an address already."""

@@ -53,8 +53,7 @@ class Fetcher:
         self._hosts: dict[str, Host] = {}
         self._lookups: dict[URL, _RobotsLookup] = {}
         self._swept = time.monotonic()
-        for address in typed:
-            self.trust(address)
+        self.trust_only(typed)
 
     async def __aenter__(self) -> Self:
         self._transport = Transport(self._guard)
@@ -67,9 +66,13 @@ class Fetcher:
         await asyncio.gather(*tasks, return_exceptions=True)
         await self._transport.close()
 
-    def trust(self, typed: str) -> None:
-        """Add to `typed`. Never pass an address from a page, a feed, an OPML file or a web form."""
-        self._guard.trust(web_url(typed))
+    def trust_only(self, typed: Iterable[str]) -> None:
+        """Replace `typed`. Never pass an address from a page, a feed, an OPML file or a web form."""
+        self._guard.trust_only(map(web_url, typed))
+
+    def pause(self, url: str, seconds: float) -> None:
+        """Leave an address's host alone, as it asked of an earlier fetcher."""
+        self._host(web_url(url)).pause(seconds)
 
     async def get(self, url: str, known: Validators | None = None) -> Response:
         """Fetch an address, or raise a FetchError. With `known`, the answer may be `not_modified`."""
@@ -112,8 +115,8 @@ class Fetcher:
                 if not robots.allows(str(url)):
                     raise RobotsError(f"The robots.txt of {name} forbids {url.raw_path_qs}.")
             host = self._host(url)
-            async with host.turn():
-                answer = await self._transport.ask(url, headers, size, seconds)
+            async with host.turn() as allowed:
+                answer = await self._transport.ask(url, headers, size, min(seconds, allowed))
                 if (pause := retry_after(answer.status, answer.headers)) is not None:
                     host.pause(pause)
                     raise RetryLaterError(

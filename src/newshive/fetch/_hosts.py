@@ -6,11 +6,12 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from newshive.errors import NetworkError, RetryLaterError
+from newshive.errors import HostDownError, NetworkError, RetryLaterError
 from newshive.fetch._records import Limits
 
 _FAILURES = 2
 _REST = 30
+_SECOND_CHANCE = 0.25
 
 
 class Host:
@@ -30,19 +31,21 @@ class Host:
         return not self._queue.locked() and self._wait() < -_REST
 
     @asynccontextmanager
-    async def turn(self) -> AsyncIterator[None]:
+    async def turn(self) -> AsyncIterator[float]:
+        """Gives the seconds that the request may take: fewer, just after one that went unanswered."""
         async with self._queue:
             # Otherwise each request in a dead host's queue would wait out its own time limit.
             if self._failures >= _FAILURES and (rest := self._last_end + _REST - time.monotonic()) > 0:
-                raise RetryLaterError(
+                raise HostDownError(
                     f"{self._name} failed to answer its last {self._failures} requests.", rest
                 )
             while (wait := self._wait()) > 0:
                 if wait > max(self._limits.patience, self._limits.delay):
                     raise RetryLaterError(f"{self._name} asks to be left alone for {wait:.0f} s more.", wait)
                 await asyncio.sleep(wait)
+            doubted = self._failures and time.monotonic() < self._last_end + _REST
             try:
-                yield
+                yield self._limits.seconds * (_SECOND_CHANCE if doubted else 1)
                 self._failures = 0
             except NetworkError:
                 self._failures += 1

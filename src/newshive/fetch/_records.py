@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
+from newshive.following import DELAY
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Limits:
-    delay: float = 5
+    delay: float = DELAY
     """Seconds from the end of one request to a host to the start of the next. Crawl-delay can raise it."""
     seconds: float = 20
     """For all the hops of one fetch together. Waiting in a host's queue does not count."""

@@ -67,5 +67,13 @@ def members(db: Database, selection: Selection) -> Members:
     return Members(*zip(*rows, strict=True)) if rows else Members((), (), (), (), ())
 
 
+def newly_shared(db: Database, first_position: int) -> list[int]:
+    """The stories that got their second report at or after that position, the largest first."""
+    query = """SELECT story FROM placements
+        WHERE report AND story IN (SELECT story FROM placements WHERE position >= :first)
+        GROUP BY story HAVING count(*) >= 2 AND sum(position < :first) < 2 ORDER BY count(*) DESC, story"""
+    return [story for (story,) in db.sql.execute(query, {"first": first_position})]
+
+
 def topic_of(db: Database, story: int) -> int:
     return db.value("SELECT topic FROM filings WHERE story = ?", story) or 0

@@ -1,0 +1,61 @@
+"""The command that follows the sources: watch."""
+
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated
+
+from typer import Exit, Option
+
+from newshive import Newshive
+from newshive.cli.options import DEFAULT_DB, Db, Delay, db_option
+from newshive.cli.terminal import counted, say
+from newshive.following import DELAY
+
+
+def watch(
+    once: Annotated[bool, Option("--once", help="Poll every source once and exit, as for cron.")] = False,
+    delay: Delay = DELAY,
+    db: Db = DEFAULT_DB,
+) -> None:
+    """Follow the sources, and show new stories and bursts as they come.
+
+    Ctrl-C stops it, and the next run carries on. With --once, it exits with 1 if every source is failing.
+    """
+    from newshive.cli.ticker import Ticker
+
+    with _stopping() as stop, Newshive(db) as news:
+        count, ticker = len(news.sources()), Ticker(news)
+        if count:
+            say(f"Watching {counted(count, 'source')}. Times are in UTC. Ctrl-C stops.", "dim")
+        elif not once:
+            say("No sources yet. Add some from another terminal with `newshive add URL`.", "yellow")
+        watched = news.watch(once=once, delay=delay, on_update=ticker.show, stop=stop)
+    ticker.conclude(watched, stop.is_set())
+    if once and watched.all_failing:
+        raise Exit(1)
+    if watched.articles:
+        say(f"Next: newshive stories{db_option(db)}    Also: topics, bursts, search, sources", "dim")
+
+
+@contextmanager
+def _stopping() -> Iterator[threading.Event]:
+    """The first signal asks for a stop, and a second acts as it usually does."""
+    stop = threading.Event()
+    usual = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+
+    def restore() -> None:
+        for number, handler in usual.items():
+            signal.signal(number, handler)
+
+    def ask(*_: object) -> None:
+        restore()
+        stop.set()
+
+    for number in usual:
+        signal.signal(number, ask)
+    try:
+        yield stop
+    finally:
+        restore()

@@ -1,0 +1,1 @@
+"""Follows sources on the live web, and hands what they publish to the pipeline."""
