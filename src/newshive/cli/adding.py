@@ -1,7 +1,6 @@
 """The commands that add articles: run and demo."""
 
 import gc
-import shlex
 import time
 from pathlib import Path
 from typing import Annotated
@@ -20,6 +19,7 @@ def demo(db: Annotated[Path, Option("--db", metavar="PATH", help="The database."
     from newshive import demo
 
     say("Every place, person, outlet and event in this sample is fictional.")
+    say("Crawling a week of it from a newsroom on this machine.", "dim")
     started = time.perf_counter()
     with Newshive(db) as news:
         _conclude(news, demo.load(news), db, started)
@@ -112,7 +112,7 @@ def _front_page(news: Newshive, db: Path) -> None:
         say(
             "\nThe articles have no dates, so there are no bursts. If a column holds them, name it with --date-column."
         )
-    where = "" if db == options.DEFAULT_DB else f" --db {shlex.quote(str(db))}"
+    where = options.db_option(db)
     say(
         f"\nNext: newshive show {topics[0].id if topics else 'a1'}{where}    Also: topics, stories, bursts, search, export",
         "dim",
