@@ -2,12 +2,12 @@
 
 import re
 
-UNSPACED = (
+HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+UNSPACED = HAN + (
     "\u0e00-\u0eff"  # Thai, Lao
     "\u1000-\u109f"  # Myanmar
     "\u1780-\u17ff"  # Khmer
     "\u3005\u3041-\u30fa\u30fc-\u30ff"  # kana
-    "\u3400-\u9fff\uf900-\ufaff\U00020000-\U000323af"  # Han
     "\uac00-\ud7a3"  # Hangul, whose spaced units carry their particles
 )
 """A regular expression's character class for the scripts in which spaces do not mark the words."""

@@ -13,6 +13,7 @@ from safetensors.numpy import load_file
 from tokenizers import CompiledTokenizer, Tokenizer
 
 from newshive.compiled import Float, Floats, Records, records
+from newshive.script import HAN
 
 DIMENSIONS = 128
 """WordLlama's vectors are trained to be cut short, and the first half does as well here as the whole."""
@@ -21,6 +22,7 @@ _MOST_PIECES = 8
 _MOST_WORDS = 1 << 18
 _ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|ing|ed|es|(?<!s)s|e|y)$|(?<=\w{2}[iy]a)ns?$")
 _STEM_LENGTH = 8
+_IDEOGRAPHS = re.compile(f"[{HAN}]+")
 
 
 class Word:
@@ -30,6 +32,7 @@ class Word:
     """A hash of the word itself."""
     strength: Float
     """The length of its vector, which is short for words such as "the" and "after"."""
+    ideographs: Annotated[bool, "?"]
     piece_count: Annotated[int, "u2"]
     pieces: Annotated[NDArray[np.uint16], f"{_MOST_PIECES}u2"]
     """Its vector is the sum of these rows of `piece_vectors`."""
@@ -59,6 +62,7 @@ def _describe(vocabulary: list[str]) -> Records:
     words = records(Word, len(vocabulary))
     words["term"] = [xxhash.xxh32_intdigest(_stem(word).encode()) for word in vocabulary]
     words["spelling"] = [xxhash.xxh32_intdigest(word.encode()) for word in vocabulary]
+    words["ideographs"] = [word[0] >= "\u3400" and bool(_IDEOGRAPHS.fullmatch(word)) for word in vocabulary]
     encodings = _tokenizer().encode_batch(vocabulary, add_special_tokens=False)
     pieces = [encoding.ids[:_MOST_PIECES] for encoding in encodings]
     words["piece_count"] = [len(ids) for ids in pieces]

@@ -12,7 +12,7 @@ from newshive.organise.adaptive import containers, stories, topics
 from newshive.organise.adaptive.decide import WEIGHTS_FILE
 from newshive.organise.adaptive.shelf import SLOTS, claim, current, find, tidy
 from newshive.organise.adaptive.stream import advance
-from newshive.organise.adaptive.weigh import count_terms, forget_half, sign, weigh
+from newshive.organise.adaptive.weigh import count_terms, forget_half, sign, weigh, weigh_as_subject
 from newshive.organise.adaptive.working import DESK_LIMIT, P, Desk, Working
 from newshive.organise.protocol import Batch, Placement, Placements
 from newshive.organise.reprints import MEMORY
@@ -144,6 +144,7 @@ def _take(working: Working, desk: Desk, pieces: Floats, batch: Batch, article: i
     count_terms(features, start, text, end, tally)
     weigh(features.words, working.stream, statistics, tally, desk.K)
     sign(features.words, pieces, tally, tally.as_event, desk.event, statistics.event_centre, 1 / (statistics.articles + 20))
+    weigh_as_subject(statistics, tally, desk.event, desk.K)
     sign(features.words, pieces, tally, tally.as_subject, desk.subject, statistics.subject_centre, 1 / (statistics.articles + desk.K.shrink))
     desk.event.words = desk.subject.words = end - start
     desk.event.routine = desk.subject.routine = batch.routine[article]

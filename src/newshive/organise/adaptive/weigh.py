@@ -32,6 +32,8 @@ class _Usage:
     articles: Float
     capitalised: Annotated[int, "u2"]
     lower_case: Annotated[int, "u2"]
+    sketch: Int
+    focus: Float
     hour: Annotated[int, "i4"]
     lasting: Float
     """Its uses, each fading over days."""
@@ -55,6 +57,7 @@ class Tally:
     terms: Annotated[NDArray[np.uint32], f"{_MOST_TERMS}u4"]
     words: Annotated[NDArray[np.int32], f"{_MOST_TERMS}i4"]
     cases: Annotated[NDArray[np.uint8], f"{_MOST_TERMS}u1"]
+    floors: Annotated[Floats, f"{_MOST_TERMS}f4"]
     as_event: Annotated[Floats, f"{_MOST_TERMS}f4"]
     as_subject: Annotated[Floats, f"{_MOST_TERMS}f4"]
 
@@ -91,7 +94,35 @@ def weigh(words: Records, stream: Stream, statistics: Statistics, tally: Tally, 
         weight = frequency * min(1.0, words[tally.words[place]].strength / _FULL_STRENGTH)
         wear = (usage.lasting - usage.passing) * stream.repetition / K.r0
         tally.as_event[place] = weight * (1 + rarity) * (1 + _NAME_BONUS * name_share) / math.sqrt(1 + wear)
-        tally.as_subject[place] = weight / frequency * count ** K.tf * (K.floor + min(rarity, K.cap)) * (1 + K.name * name_share) * (usage.articles / (usage.articles + K.rare))
+        tally.as_subject[place] = count ** K.tf * min(1.0, words[tally.words[place]].strength / K.full) * (1 + K.name * name_share) * (usage.articles / (usage.articles + K.rare))
+        tally.as_subject[place] *= K.floor + min(rarity, K.cap) + (K.hfloor if words[tally.words[place]].ideographs else K.nfloor * name_share)
+        tally.floors[place] = (K.han if words[tally.words[place]].ideographs else K.dominant * name_share) * usage.articles / (statistics.articles + _IMAGINED_ARTICLES)
+
+
+@step
+def weigh_as_subject(statistics: Statistics, tally: Tally, event: Signature, K) -> None:
+    sketch = 0
+    for axis in range(64):
+        sketch |= np.int64(event.vector[axis] > statistics.event_centre[axis]) << axis
+    for place in range(tally.count):
+        usage = statistics.usage[(tally.terms[place] >> 1) % _USAGES]
+        if usage.articles <= 1:
+            usage.focus = K.focus0
+        else:
+            agreement = 1 - _ones(sketch ^ usage.sketch) / 32
+            usage.focus += (agreement - usage.focus) / min(usage.articles + 3, np.float32(100))
+        if usage.articles <= 1 or (sketch + place) % 8 == 0:
+            usage.sketch = sketch
+        tally.as_subject[place] *= (K.fmin + min(max(usage.focus, tally.floors[place], 0.0), K.fmax)) ** K.fpow
+
+
+@step
+def _ones(bits: int) -> int:
+    count = 0
+    while bits:
+        bits &= bits - 1
+        count += 1
+    return count
 
 
 @step

@@ -17,7 +17,7 @@ CONTAINER_SIZE = 1024
 DESK_LIMIT = 1 << 12
 """The kernel hands back once it has noted this many changes or decisions. One article adds under 2 * SLOTS."""
 
-P = dict(slow=168, fast=6, r0=10, p=0.5, floor=2, cap=6, name=1.5, rare=1, shrink=300, join=0, smerge=0, file=0.26, meaning=0.12, ratio=3, tight=0.01, grow=0.02, found=0.3, alone=4, merge=0.42, mgrow=0.0, late=0.0, prior=0.03, words=0.0, least=0.1, split=0.38, novel=0.12, routine=0.1, tf=0.5, core=0.5, mcore=0.5, mmeaning=0.1, horizon=1000, evict=0.03, over=0.2, sigma=16, mprior=0.0)
+P = dict(slow=168, fast=6, r0=10, floor=0.3, nfloor=2, hfloor=20, cap=6, name=0.9, rare=1, shrink=40, join=0, smerge=0, file=0.26, meaning=0.2, tight=0.01, grow=0.02, found=0.3, alone=3, merge=0.45, mgrow=0.0, late=0.0, prior=0.03, words=0.0, least=0.08, split=0.32, novel=0.12, routine=0.1, tf=0.5, core=0.4, mcore=0.5, mmeaning=0.2, horizon=1000, evict=0.03, over=0.2, sigma=16, mprior=0.035, full=10, han=1, focus0=0.2, fmin=0.02, fmax=0.25, fpow=0.7, dominant=1)
 Knobs = type("Knobs", (), {"__annotations__": dict.fromkeys(P, Float)})
 
 
