@@ -3,7 +3,7 @@
 from newshive.api import Newshive
 from newshive.errors import BusyError, InputError, NewshiveError, NotFoundError, StoreError
 from newshive.listing import Listing
-from newshive.methods import Adaptive
+from newshive.methods import Adaptive, Containers
 from newshive.records import Added, Article, Burst, Change, Explanation, Overview, Progress, Story, Topic
 from newshive.rows import Layout, Problem
 
@@ -14,6 +14,7 @@ __all__ = [
     "Burst",
     "BusyError",
     "Change",
+    "Containers",
     "Explanation",
     "InputError",
     "Layout",

@@ -57,7 +57,11 @@ class Newshive:
     def __init__(
         self, path: PathLike | None = None, *, method: Method | str | None = None, create: bool = True
     ) -> None:
-        """`method` defaults to the one that the database records, and for a new database to `adaptive`."""
+        """`method` defaults to the one that the database records, and for a new database to `adaptive`.
+
+        A method's name alone accepts whichever settings the database records for it.
+        """
+        self._any_settings = isinstance(method, str)
         self._asked_method = method_named(method) if isinstance(method, str) else method
         self._db = Database(None if path is None else Path(path).expanduser(), create=create)
         self._held = ExitStack()
@@ -308,7 +312,8 @@ class Newshive:
         if (recorded := self._db.meta("method")) is None:
             return self._asked_method or Adaptive()
         method = method_named(**json.loads(recorded))
-        if self._asked_method not in (None, method):
+        same_name = self._any_settings and type(self._asked_method) is type(method)
+        if not same_name and self._asked_method not in (None, method):
             raise StoreError(
                 f"{self._db.path} was organised with {method}. Use a new database for {self._asked_method}."
             )

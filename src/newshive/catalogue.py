@@ -6,13 +6,13 @@ from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 from itertools import compress
-from typing import Any, Literal
+from typing import Any
 
 from newshive import ids
 from newshive.errors import NotFoundError
 from newshive.labels import Labeller, units
 from newshive.moments import to_datetime
-from newshive.records import Burst, Change, Explanation, Story, Topic
+from newshive.records import Burst, Change, Explanation, How, Story, Topic
 from newshive.store import articles, bursts, groups, lineage, log
 from newshive.store.database import Database
 from newshive.store.selection import Selection
@@ -95,8 +95,11 @@ class Catalogue:
         labeller = Labeller(articles.openings(self._db, self._everywhere(_BACKGROUND // 4)))
         own = units(articles.openings(self._db, [position])[0])
         _, shared = labeller.label(articles.openings(self._db, _sample(others, _SAMPLE // 2)), among=own)
-        how: Literal["began", "joined", "reprint", "no words"]
-        how = "no words" if not story else "joined" if score else "reprint" if original else "began"
+        how: How
+        if story:
+            how = "joined" if score else "reprint" if original else "began" if placed else "reorganised"
+        else:  # An article with no words is compared with no story, and copies nothing.
+            how = "waiting" if runner_up or original else "no words"
         return Explanation(
             how,
             ids.story_id(story) if story else None,
@@ -105,7 +108,7 @@ class Catalogue:
             shared,
             ids.story_id(runner_up) if runner_up else None,
             round(runner_up_score, 3) if runner_up else None,
-            bool(story and not original and not report),
+            how != "no words" and not original and not report,
         )
 
     def _facts(self, members: groups.Members, period: Period) -> dict[str, Any]:

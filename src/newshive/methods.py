@@ -1,7 +1,7 @@
 """The ways to organise a stream, with their settings. A database records the one that it was made with."""
 
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from newshive.errors import InputError
 
@@ -13,8 +13,70 @@ class Adaptive:
     name: ClassVar[str] = "adaptive"
 
 
-Method = Adaptive
-METHODS: dict[str, type[Method]] = {method.name: method for method in (Adaptive,)}
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Containers:
+    """Zimmermann et al., "Discovering Global and Local Bursts in a Stream of News" (SAC 2012).
+
+    >>> Containers(topics=5, stories=2, global_sigma=200, local_sigma=0.5).window
+    300
+    """
+
+    name: ClassVar[str] = "containers"
+
+    topics: int | Literal["auto"] = "auto"
+    """K, the number of topics at any one time."""
+    stories: int | Literal["auto"] = 4
+    """k, the number of stories in each."""
+    global_delta: float = 0.25
+    """An article whose cosine to every topic is below this waits in the global container."""
+    local_delta: float = 0.3
+    """The same for the stories of its topic, and that topic's container."""
+    global_sigma: int | float = 100
+    """The size at which the global container overflows: a count, or a share of the window."""
+    local_sigma: int | float = 30
+    """The same for a topic's container: a count, or a share of the topic's articles in the window."""
+    window: int = 300
+    """W, the number of latest articles that are clustered again with an overflowing container."""
+    fuzzifier: float = 1.1
+    """m. From about 1.2 up, the centres of sparse text all drift to its mean."""
+
+    def __post_init__(self) -> None:
+        # The upper limits keep the working set, which is allocated whole, within an ordinary memory.
+        for name, most in (("topics", 100), ("stories", 50)):
+            count = getattr(self, name)
+            self._require(
+                name, count == "auto" or _whole(count, 1, most), f"auto or a count from 1 to {most}"
+            )
+        for name in ("global_delta", "local_delta"):
+            delta = getattr(self, name)
+            self._require(name, _real(delta) and 0 <= delta <= 1, "a cosine from 0 to 1")
+        for name in ("global_sigma", "local_sigma"):
+            sigma = getattr(self, name)
+            sound = _whole(sigma, 2, 5000) or (_real(sigma) and 0 < sigma < 1)
+            self._require(name, sound, "a count from 2 to 5000, or a share above 0 and below 1")
+        self._require("window", _whole(self.window, 2, 10_000), "a count from 2 to 10000")
+        sound = _real(self.fuzzifier) and 1 < self.fuzzifier <= 5
+        self._require("fuzzifier", sound, "a number above 1 and up to 5, such as 1.1")
+
+    def _require(self, name: str, sound: bool, wanted: str) -> None:
+        if not sound:
+            raise InputError(f"{option_for(name)} ({name}) cannot be {getattr(self, name)!r}. Give {wanted}.")
+
+
+def _real(value: object) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool)
+
+
+def _whole(value: object, least: int, most: int) -> bool:
+    return type(value) is int and least <= value <= most
+
+
+def option_for(setting: str) -> str:
+    return f"--{setting.replace('_', '-')}"
+
+
+Method = Adaptive | Containers
+METHODS: dict[str, type[Method]] = {Adaptive.name: Adaptive, Containers.name: Containers}
 
 
 def method_named(name: str, **settings: Any) -> Method:

@@ -8,6 +8,7 @@ from newshive.ids import article_key
 from newshive.rows import Problem
 
 Scope = Literal["global", "local"]
+How = Literal["began", "joined", "reprint", "waiting", "reorganised", "no words"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,7 +93,8 @@ class Change:
 class Explanation:
     """Why an article is in its story."""
 
-    how: Literal["began", "joined", "reprint", "no words"]
+    how: How
+    """A "waiting" one is in a container, with no story yet; a "reorganised" one has left it."""
     story: str | None
     placed_in: str | None
     """Its story on arrival, which may since have merged or lost it to another."""

@@ -6,10 +6,10 @@ import time
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Argument, Context, Exit, Option
 
-from newshive import Added, Layout, Newshive, Problem
-from newshive.cli import options
+from newshive import Added, Newshive, Problem
+from newshive.cli import options, settings
 from newshive.cli.terminal import counted, say
 
 _DEMO_DB = Path("newshive-demo.db")
@@ -26,12 +26,11 @@ def demo(db: Annotated[Path, Option("--db", metavar="PATH", help="The database."
 
 
 def run(
+    context: Context,
     paths: Annotated[
         list[str], Argument(metavar="PATH...", help="Files, folders or globs; - is standard input.")
     ],
-    method: Annotated[
-        str | None, Option(metavar="NAME", help="How a new database is organised.  [default: adaptive]")
-    ] = None,
+    method: settings.MethodName = None,
     title_column: options.TitleColumn = None,
     text_column: options.TextColumn = None,
     date_column: options.DateColumn = None,
@@ -40,6 +39,14 @@ def run(
     id_column: options.IdColumn = None,
     timezone: options.Timezone = "UTC",
     day_first: options.DayFirst = None,
+    topics: settings.Topics = None,
+    stories: settings.Stories = None,
+    global_delta: settings.GlobalDelta = None,
+    local_delta: settings.LocalDelta = None,
+    global_sigma: settings.GlobalSigma = None,
+    local_sigma: settings.LocalSigma = None,
+    window: settings.Window = None,
+    fuzzifier: settings.Fuzzifier = None,
     db: options.Db = options.DEFAULT_DB,
 ) -> None:
     """Add articles from files, and show the topics, stories and bursts.
@@ -48,26 +55,18 @@ def run(
     """
     from newshive.cli.progress import progress_bar
 
-    layout = Layout(
-        id=id_column,
-        url=url_column,
-        source=source_column,
-        title=title_column,
-        text=text_column,
-        published=date_column,
-        timezone=timezone,
-        day_first=day_first,
-    )
     # Rows hold no cycles, and looking for some among millions of them would take a tenth of the run.
     gc.set_threshold(200_000, 50, 50)
     started = time.perf_counter()
-    with Newshive(db, method=method) as news:
+    with Newshive(db, method=settings.chosen_method(context)) as news:
         with progress_bar() as advance:
-            added = news.add_files(*paths, layout=layout, on_problem=_report, on_progress=advance)
+            added = news.add_files(
+                *paths, layout=options.chosen_layout(context), on_problem=report, on_progress=advance
+            )
         _conclude(news, added, db, started)
 
 
-def _report(problem: Problem) -> None:
+def report(problem: Problem) -> None:
     say(f"{'Skipped' if problem.skipped else 'Kept'} {problem}", "yellow")
 
 

@@ -3,7 +3,9 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Context, Option
+
+from newshive import Layout
 
 DEFAULT_DB = Path("newshive.db")
 
@@ -41,3 +43,12 @@ Timezone = Annotated[
 DayFirst = Annotated[
     bool | None, Option("--day-first/--month-first", help="How to read a date such as 03/04/2024.")
 ]
+
+
+def chosen_layout(context: Context) -> Layout:
+    """For a command that has all the options above, from the columns on."""
+    given = context.params
+    columns = {role: given[f"{role}_column"] for role in ("id", "url", "source", "title", "text")}
+    return Layout(
+        **columns, published=given["date_column"], timezone=given["timezone"], day_first=given["day_first"]
+    )

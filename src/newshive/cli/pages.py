@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from newshive import Article, Burst, Explanation, Newshive, Story, Topic
 from newshive.cli import tables
-from newshive.cli.tables import heading, sparkline, when
+from newshive.cli.tables import heading, rounded, sparkline, when
 from newshive.cli.terminal import console, counted, tamed
 from newshive.script import headline
 
@@ -32,9 +32,13 @@ def _article(news: Newshive, article: Article) -> None:
 
 
 def _reasons(news: Newshive, article: Article, why: Explanation) -> list[str]:
-    if why.story is None:
+    if why.how == "no words":
         return ["It has no words, so it is in no story."]
-    lines = [f"Story {why.story}: {news.story(why.story).title}"]
+    lines = [
+        f"Story {why.story}: {news.story(why.story).title}"
+        if why.story
+        else "It fitted no topic, or no story of its topic, and waits in a container for a reorganisation."
+    ]
     if article.topic:
         lines.append(f"Topic {article.topic}: {', '.join(news.topic(article.topic).words[:4])}")
     if article.reprint_of:
@@ -43,6 +47,8 @@ def _reasons(news: Newshive, article: Article, why: Explanation) -> list[str]:
         lines.append(f"It joined {why.placed_in} with a score of {why.score:.2f}.")
     elif why.how == "began":
         lines.append(f"No story fitted it, so it began {why.placed_in}.")
+    elif why.how == "reorganised":
+        lines.append("It waited in a container until a reorganisation gave it a story.")
     if why.placed_in and why.placed_in != why.story:
         merged = news.story(why.placed_in).id == why.story
         lines.append(
@@ -63,7 +69,7 @@ def _reasons(news: Newshive, article: Article, why: Explanation) -> list[str]:
 
 def _burst(news: Newshive, burst: Burst) -> None:
     _print(f"{burst.id}  {burst.title}", "bold")
-    seen = f"{counted(burst.observed, 'report')} where {burst.expected:.2g} were expected"
+    seen = f"{counted(burst.observed, 'report')} where {rounded(burst.expected)} were expected"
     _print(_joined(f"{burst.scope} burst", burst.detected and f"{when(burst.detected)} UTC", seen))
     _print(_joined(burst.story and f"story {burst.story}", burst.topic and f"topic {burst.topic}"))
     heading("Articles")

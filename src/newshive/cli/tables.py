@@ -23,6 +23,10 @@ def sparkline(counts: Sequence[int]) -> str:
     return "".join(_BARS[math.ceil(count / peak * len(_BARS)) - 1] if count else "·" for count in counts)
 
 
+def rounded(count: float) -> str:
+    return f"{count:.2g}" if count < 10 else f"{count:,.0f}"
+
+
 def when(moment: datetime | None) -> str:
     return moment.isoformat(" ", "minutes")[:16] if moment else ""
 
@@ -72,7 +76,7 @@ def bursts(news: Newshive, found: Iterable[Burst]) -> None:
                 _line(burst.title),
                 when(at),
                 scope,
-                f"{burst.observed} vs {burst.expected:.2g}",
+                f"{burst.observed} vs {rounded(burst.expected)}",
                 sparkline(curve),
             )
         )

@@ -26,7 +26,10 @@ class Batch(NamedTuple):
 
 
 class Placement:
-    """Where one article went. 0 stands for none, and an article with no words has no story."""
+    """Where one article went. 0 stands for none.
+
+    An article with no words has no story. One in a container has only a runner-up.
+    """
 
     story: Int
     topic: Int

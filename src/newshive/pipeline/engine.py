@@ -31,10 +31,11 @@ class Engine:
         batch = self._screen.admit(first_position, features, dates)
         placed = self._organiser.place(batch)
         articles, times = placed.articles, batch.times
+        worded = np.diff(features.bounds[::2]) > 0
         return Decisions(
             times.own.tolist(),
             batch.originals.tolist(),
-            ((batch.originals == 0) & ~batch.routine & (articles["story"] != 0)).astype(np.int64).tolist(),
+            ((batch.originals == 0) & ~batch.routine & worded).astype(np.int64).tolist(),
             articles["story"].tolist(),
             articles["score"].tolist(),
             articles["runner_up"].tolist(),
