@@ -2,6 +2,7 @@
 
 from newshive.api import Newshive
 from newshive.errors import BusyError, InputError, NewshiveError, NotFoundError, StoreError
+from newshive.evaluation.labelled import Evaluation, evaluate
 from newshive.listing import Listing
 from newshive.methods import Adaptive, Containers
 from newshive.records import Added, Article, Burst, Change, Explanation, Overview, Progress, Story, Topic
@@ -15,6 +16,7 @@ __all__ = [
     "BusyError",
     "Change",
     "Containers",
+    "Evaluation",
     "Explanation",
     "InputError",
     "Layout",
@@ -28,4 +30,5 @@ __all__ = [
     "StoreError",
     "Story",
     "Topic",
+    "evaluate",
 ]

@@ -56,6 +56,8 @@ class Layout:
     title: str | None = None
     text: str | None = None
     published: str | None = None
+    label: str | None = None
+    """A column of true groups. It fills no other role, whatever its name, and so goes to `extra`."""
     timezone: str = "UTC"
     """The IANA zone of dates that carry none."""
     day_first: bool | None = None

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from newshive.cli import adding, exporting, listings, showing
+from newshive.cli import adding, evaluating, exporting, listings, showing
 from newshive.cli.terminal import say
 from newshive.errors import NewshiveError
 
@@ -25,6 +25,7 @@ app.command(context_settings={"ignore_unknown_options": True, "help_option_names
     listings.search
 )
 app.command()(exporting.export)
+app.command()(evaluating.evaluate)
 
 
 def _print_version(asked: bool) -> None:

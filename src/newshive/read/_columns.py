@@ -27,6 +27,7 @@ _OPTIONS = {
     "title": "--title-column",
     "text": "--text-column",
     "published": "--date-column",
+    "label": "--label",
 }
 
 
@@ -47,6 +48,12 @@ def find_roles(names: Collection[str], layout: Layout) -> dict[str, str]:
         for role, name in named.items()
         if _fold(name) in free
     }
+    for role, name in named.items():
+        if role != "label" and layout.label is not None and _fold(name) == _fold(layout.label):
+            raise InputError(
+                f"{name!r} cannot be both --label and {_OPTIONS[role]}: the method would see the answers. "
+                "Name another column for one of them."
+            )
     for name in roles.values():
         free.pop(_fold(name), None)
     for role, usual in _FOLDED.items():

@@ -59,7 +59,7 @@ class _Planner(dict[tuple[str, ...], _Plan]):
             itemgetter(*names) if len(names) > 1 else lambda fields: fields.values(),
             itemgetter(*(names.index(roles[role]) if role in roles else -1 for role in _ROLES)),
             roles,
-            [name for name in names if name not in roles.values()],
+            [name for name in names if name not in roles.values() or name == roles.get("label")],
         )
         return plan
 

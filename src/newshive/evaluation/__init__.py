@@ -1,0 +1,1 @@
+"""Scores a method against a user's own labels."""
