@@ -2,8 +2,9 @@
 
 from newshive.api import Newshive
 from newshive.errors import BusyError, InputError, NewshiveError, NotFoundError, StoreError
+from newshive.evaluation.labelled import Evaluation, evaluate
 from newshive.listing import Listing
-from newshive.methods import Adaptive
+from newshive.methods import Adaptive, Containers
 from newshive.records import Added, Article, Burst, Change, Explanation, Overview, Progress, Story, Topic
 from newshive.rows import Layout, Problem
 
@@ -14,6 +15,8 @@ __all__ = [
     "Burst",
     "BusyError",
     "Change",
+    "Containers",
+    "Evaluation",
     "Explanation",
     "InputError",
     "Layout",
@@ -27,4 +30,5 @@ __all__ = [
     "StoreError",
     "Story",
     "Topic",
+    "evaluate",
 ]
