@@ -202,7 +202,7 @@ async def test_a_dead_hosts_queue_fails_at_once():
         results = await asyncio.gather(
             *(fetcher.get(f"{server.url}/a") for _ in range(9)), return_exceptions=True
         )
-    assert [type(result) for result in results] == [errors.NetworkError] * 2 + [errors.RetryLaterError] * 7
+    assert [type(result) for result in results] == [errors.NetworkError] * 2 + [errors.HostDownError] * 7
     assert len(server.log) == 3
 
 

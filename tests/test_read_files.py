@@ -148,10 +148,10 @@ def test_a_legacy_encoding_is_read_and_named_even_if_its_first_accent_comes_late
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
-@pytest.mark.parametrize("examined", [100, 1064, 1065, 1066])  # The later cuts fall in and around the accent.
+@pytest.mark.parametrize("examined", [5000, 21014, 21015])  # The last two cut in and after the accent.
 def test_an_accent_past_the_examined_part_decides_the_encoding(write, monkeypatch, encoding, examined):
     monkeypatch.setattr(_formats, "_EXAMINED", examined)
-    text = "id,title\n" + "1,Port strike starts\n" * 50 + "2,Café’s £5 fee\n"
+    text = "id,title\n" + "1,Port strike starts\n" * 1000 + "2,Café’s £5 fee\n"
     rows, problems = read(write("late.csv", text.encode(encoding)))
     assert rows[-1].title == "Café’s £5 fee"
     assert len(problems) == (encoding == "cp1252")

@@ -2,9 +2,10 @@
 
 from newshive.api import Newshive
 from newshive.errors import BusyError, InputError, NewshiveError, NotFoundError, StoreError
+from newshive.evaluation.labelled import Evaluation, evaluate
 from newshive.following import Failure, Source, Subscribed, Update, Watched
 from newshive.listing import Listing
-from newshive.methods import Adaptive
+from newshive.methods import Adaptive, Containers
 from newshive.records import Added, Article, Burst, Change, Explanation, Overview, Progress, Story, Topic
 from newshive.rows import Layout, Problem
 
@@ -15,6 +16,8 @@ __all__ = [
     "Burst",
     "BusyError",
     "Change",
+    "Containers",
+    "Evaluation",
     "Explanation",
     "Failure",
     "InputError",
@@ -33,4 +36,5 @@ __all__ = [
     "Topic",
     "Update",
     "Watched",
+    "evaluate",
 ]

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from newshive.cli import adding, exporting, listings, showing, sources, watching
+from newshive.cli import adding, evaluating, exporting, listings, showing, sources, watching
 from newshive.cli.terminal import say
 from newshive.errors import NewshiveError
 
@@ -27,6 +27,7 @@ app.command(context_settings={"ignore_unknown_options": True, "help_option_names
 app.command()(exporting.export)
 for following in (sources.add, sources.remove, sources.sources, watching.watch):
     app.command()(following)
+app.command()(evaluating.evaluate)
 
 
 def _print_version(asked: bool) -> None:

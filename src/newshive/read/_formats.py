@@ -84,8 +84,8 @@ def _encoding(stream: BinaryIO) -> str:
     parts = iter(lambda: stream.read(_EXAMINED) + stream.readline(_EXAMINED), b"")
     part = next(parts, b"")
     if part.isascii() and 0 not in part:  # Plain ASCII fits most encodings, so the first accent must decide.
-        part = next((later for later in parts if not later.isascii()), part)
-    found = chardet.detect(part, max_bytes=2 * _EXAMINED, include_encodings=_ENCODINGS)
+        part += next((later for later in parts if not later.isascii()), b"")
+    found = chardet.detect(part, max_bytes=len(part) + 1, include_encodings=_ENCODINGS)
     stream.seek(start)
     if found["encoding"] is None:
         raise UnicodeError("it holds binary data")
