@@ -19,7 +19,7 @@ def test_a_certificate_must_be_trusted_and_name_the_host(cli, serve, tmp_path, t
     site = serve({"/feed": rss(item("/a", "Harbour bridge reopens")), "/a": page()}, ssl=context)
     added = cli("add", f"{site.url}/feed", "--delay", 0, status=status, SSL_CERT_FILE=str(bundle))
     if status:
-        assert "certificate" in added.stderr
+        assert "its certificate was refused" in added.stderr
         assert site.log == []
         return
     cli("watch", "--once", "--delay", 0, SSL_CERT_FILE=str(bundle))

@@ -101,11 +101,10 @@ def test_a_front_page_gives_its_articles_and_not_its_sections(serve, desk):
     assert desk.shown("title", "text") == [(TITLE, FULL)]
 
 
-def test_the_parts_of_an_unchanged_sitemap_index_are_polled(serve, desk):
+def test_the_parts_of_an_unchanged_sitemap_index_are_polled_though_one_fails(serve, desk):
     site = serve({"/a": page(), "/b": page(title="Ferries to be sold")})
-    site.routes["/index.xml"] = (
-        f"<sitemapindex><sitemap><loc>{site.url}/part.xml</loc></sitemap></sitemapindex>"
-    )
+    parts = "".join(f"<sitemap><loc>{site.url}/{name}.xml</loc></sitemap>" for name in ("gone", "part"))
+    site.routes["/index.xml"] = f"<sitemapindex>{parts}</sitemapindex>"
     desk.add(f"{site.url}/index.xml")
     for name in "ab":
         site.routes["/part.xml"] = sitemap(f"{site.url}/{name}")
@@ -219,6 +218,12 @@ def test_a_page_that_fails_leaves_the_summary_until_it_can_be_had(desk, paper):
     paper.routes["/feed"], paper.routes["/bridge"] = rss(item("/bridge", TITLE)), page()
     desk.round(MINUTE)
     assert desk.shown("text") == [(FULL,)]
+
+
+def test_a_link_to_a_pdf_keeps_the_summary(desk, paper):
+    paper.routes["/a"] = lambda request: web.Response(text=FULL, content_type="application/pdf")
+    desk.round()
+    assert desk.shown("text") == [(SUMMARY,)]
 
 
 def test_one_article_by_two_feeds_tracking_tails_and_a_canonical_link(desk, paper):
@@ -380,6 +385,15 @@ def test_breaking_news_raises_one_burst_at_the_time_it_was_seen(desk, wire):
     wire.routes["/feed"] = wire.routes["/feed"].replace("Express", "Night")
     assert desk.round(MINUTE).revisions == 7
     assert desk.updates[-1].bursts == desk.updates[-1].stories == []
+
+
+def test_a_story_is_told_of_when_it_gets_a_second_report_and_as_it_grows(desk, wire):
+    told = []
+    for count in range(1, 7):
+        wire.routes["/feed"] = rss(*breaking(count, NOW + DAY))
+        desk.round(MINUTE)
+        told.append((len(desk.updates[-1].stories), len(desk.updates[-1].grown)))
+    assert told == [(0, 0), (1, 0), (0, 0), (0, 0), (0, 1), (0, 0)]
 
 
 @pytest.mark.parametrize("way", ["added", "outage", "watch was off"])

@@ -40,7 +40,7 @@ def test_a_day_of_commands_shows_outside_text_as_text(cli, serve):
     [
         (["add"], 2, "--starter"),
         (["add", "missing.opml"], 1, "Cannot read"),
-        (["add", "ftp://127.0.0.1/feed"], 1, "neither"),
+        (["add", "ftp://"], 1, "neither"),
         (["add", "--starter", "--timezone", "Mars"], 1, "time zone"),
         (["watch", "--once"], 1, "no sources"),
         (["watch", "--delay", "inf"], 1, "delay"),

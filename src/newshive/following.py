@@ -76,6 +76,8 @@ class Update(Watched):
     """How many new items led to an article that was stored already."""
     stories: list[Story] = field(default_factory=list)
     """Those that have just got their second independent report, the largest first."""
+    grown: list[Story] = field(default_factory=list)
+    """Older ones that have just reached 5, 10, 20, 50 reports and so on."""
     bursts: list[Burst] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)
     """Of sources that have begun to fail, or fail in a new way. Each is told once in a run."""

@@ -26,13 +26,11 @@ class Ticker:
 
     def show(self, update: Update) -> None:
         at = f"{update.time:%H:%M}"
-        if (update.stories or update.bursts) and self._day != (day := f"{update.time:%A %d %B %Y}"):
+        if (update.stories or update.grown or update.bursts) and self._day != (day := f"{update.time:%A %d %B %Y}"):
             self._day = day
             console().print(day, style="bold")
-        for story in update.stories[:_STORIES]:
-            _story(at, story)
-        if rest := update.stories[_STORIES:]:
-            console().print(f"{_INDENT}and {counted(len(rest), 'smaller story')}", style="dim")
+        _stories(at, ("new  ", "green"), update.stories)
+        _stories(at, ("grows", "yellow"), update.grown)
         for burst in update.bursts:
             self._burst(at, burst)
         _failures(at, update.failures)
@@ -93,9 +91,12 @@ def _summary(watched: Watched) -> str:
     return ", ".join(parts)
 
 
-def _story(at: str, story: Story) -> None:
-    note = f"{counted(story.reports, 'report')}, {counted(story.sources, 'outlet')}"
-    _line(at, ("story", "green"), story.id, (story.title, ""), note)
+def _stories(at: str, kind: tuple[str, str], stories: list[Story]) -> None:
+    for story in stories[:_STORIES]:
+        note = f"{counted(story.reports, 'report')}, {counted(story.sources, 'outlet')}"
+        _line(at, kind, story.id, (story.title, ""), note)
+    if rest := stories[_STORIES:]:
+        console().print(f"{_INDENT}and {counted(len(rest), 'smaller story')}", style="dim")
 
 
 def _line(at: str, kind: tuple[str, str], id: str, title: tuple[str, str], note: str) -> None:

@@ -18,6 +18,8 @@ from newshive.store.links import Fields, Link
 from newshive.store.selection import Selection
 
 Organise = Callable[[Iterable[Row]], Added]
+_SIZES = (2, 5, 10, 20, 50, 100, 200, 500, 1000)
+"""A story is told of when its reports reach each of these."""
 
 
 def digest_of(canonical: str) -> bytes:
@@ -51,10 +53,16 @@ def file_drafts(
             links.save(db, link)
     update.articles, update.bursts = added.articles, added.bursts
     if added.articles:
-        with db.reading():
-            catalogue = Catalogue(db)
-            shared = groups.newly_shared(db, added.first_position)
-            update.stories = [catalogue.story(number, Selection()) for number in shared]
+        _note_stories(db, added.first_position, update)
+
+
+def _note_stories(db: Database, first_position: int, update: Update) -> None:
+    with db.reading():
+        catalogue = Catalogue(db)
+        for number, before, now in groups.growth(db, first_position):
+            if any(before < size <= now for size in _SIZES):
+                told = update.stories if before < _SIZES[0] else update.grown
+                told.append(catalogue.story(number, Selection()))
 
 
 def _row(link: Link, draft: Fields) -> Row:

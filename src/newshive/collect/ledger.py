@@ -106,7 +106,7 @@ class Ledger:
                 edits = edits | {"text": None} if edited and rank >= versions.OWN else {}
             self._edit(link, edits, now)
             if link.url and source.pages and (edited or link.looked is None):
-                link.due = now if link.looked is None else max(now, link.looked + pace.REVISIT)
+                link.due = now if link.looked is None else pace.look_after_edit(seen, link.looked, now)
             elif link.draft and not source.pages:
                 link.ready = True
             link.source, link.rank, link.listed = source.id, rank, listed

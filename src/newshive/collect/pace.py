@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from newshive.moments import DAY, HOUR, MINUTE
 from newshive.store.sources import Followed
 
-REVISIT = 30 * MINUTE
+_REVISIT = 30 * MINUTE
 PAGE_WAIT = 15 * MINUTE
 """How long a new item waits in its host's queue before it is grouped by its summary."""
 
@@ -47,4 +47,9 @@ def is_backfill(source: Followed, published: int | None, now: int) -> bool:
 def next_look(seen: int, changed: int, now: int) -> int | None:
     """An unchanged article is looked at after half an hour, 2 hours and 8. An edit starts that anew."""
     still = now - changed
-    return None if still > _SETTLED or now - seen > _OLD else now + max(REVISIT, 3 * still)
+    return None if still > _SETTLED or now - seen > _OLD else now + max(_REVISIT, 3 * still)
+
+
+def look_after_edit(seen: int, looked: int, now: int) -> int | None:
+    """When to see the page of an item that its source has changed. Some sources do that at every poll."""
+    return None if now - seen > _OLD else max(now, looked + _REVISIT)

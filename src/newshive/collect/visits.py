@@ -8,8 +8,8 @@ from typing import NamedTuple
 from xxhash import xxh3_64_hexdigest
 
 from newshive.dates import find_zone
-from newshive.errors import ExtractError
-from newshive.extract import Entry, NotArticle, Page, extract_feed, extract_page, extract_sitemap
+from newshive.errors import ExtractError, NewshiveError
+from newshive.extract import Entry, NotArticle, Page, Sitemap, extract_feed, extract_page, extract_sitemap
 from newshive.fetch import Fetcher, Response, Validators
 from newshive.store.links import Link
 from newshive.store.sources import Followed, Versions
@@ -18,6 +18,7 @@ from newshive.urls import normalise_url, outlet_of
 _MOST_PAGES = 1000
 """A news sitemap's own limit. A sitemap of a whole archive gives its newest."""
 _INDEX_PARTS = 3
+_NOT_PAGES = ("audio/", "video/", "image/", "application/pdf")
 _HEADLINE = 20
 """In bytes of UTF-8, so that it suits Chinese too. A link with less text is taken for part of a menu."""
 
@@ -38,39 +39,61 @@ class Looked(NamedTuple):
 
 
 async def poll(fetcher: Fetcher, source: Followed) -> Polled:
-    polled, zone = Polled(), find_zone(source.timezone)
+    return await _Poll(fetcher, source).run()
 
-    async def changed(url: str) -> Response | None:
-        etag, last_modified, before = source.versions.get(url, (None, None, None))
-        response = await fetcher.get(url, Validators(etag, last_modified))
-        if response.moved and url == source.url:
-            url = polled.moved_to = normalise_url(response.url) or url
+
+class _Poll:
+    def __init__(self, fetcher: Fetcher, source: Followed) -> None:
+        self._fetcher, self._source, self._zone = fetcher, source, find_zone(source.timezone)
+        self._polled = Polled()
+
+    async def run(self) -> Polled:
+        source, polled = self._source, self._polled
+        if (response := await self._changed(source.url)) is None:
+            return polled
+        if source.kind == "feed":
+            feed = await asyncio.to_thread(
+                extract_feed, response.body, response.url, content_type=response.content_type, zone=self._zone
+            )
+            polled.title, polled.entries = feed.title, list(feed.entries)
+        elif source.kind == "page":
+            polled.entries = _teasers(await _page(response, self._zone), source.pages)
+        else:
+            sitemap = await self._sitemap(response)
+            entries = await self._parts(sitemap) if sitemap.sitemaps else list(sitemap.entries)
+            entries.sort(key=lambda entry: entry.published or entry.updated or 0, reverse=True)
+            polled.entries = entries[:_MOST_PAGES] or None
+        return polled
+
+    async def _changed(self, url: str) -> Response | None:
+        etag, last_modified, before = self._source.versions.get(url, (None, None, None))
+        response = await self._fetcher.get(url, Validators(etag, last_modified))
+        if response.moved and url == self._source.url:
+            url = self._polled.moved_to = normalise_url(response.url) or url
         # Many servers offer no validators, and parsing is the dearest part of a poll.
         digest = before if response.not_modified else xxh3_64_hexdigest(response.body)
-        polled.versions[url] = [response.validators.etag, response.validators.last_modified, digest]
+        self._polled.versions[url] = [response.validators.etag, response.validators.last_modified, digest]
         return None if digest == before else response
 
-    if (response := await changed(source.url)) is None:
-        return polled
-    if source.kind == "feed":
-        feed = await asyncio.to_thread(
-            extract_feed, response.body, response.url, content_type=response.content_type, zone=zone
-        )
-        polled.title, polled.entries = feed.title, list(feed.entries)
-    elif source.kind == "page":
-        polled.entries = _teasers(await _page(response, zone), source.pages)
-    else:
-        sitemap = await asyncio.to_thread(extract_sitemap, response.body, response.url, zone=zone)
-        entries = list(sitemap.entries)
-        if sitemap.sitemaps:
-            polled.versions.clear()  # An index often stays the same while its parts change.
-        parts = sorted((part.url for part in sitemap.sitemaps if part.url), key=_not_news)
-        for url in parts[:_INDEX_PARTS]:
-            if part := await changed(url):
-                entries += (await asyncio.to_thread(extract_sitemap, part.body, part.url, zone=zone)).entries
-        entries.sort(key=lambda entry: entry.published or entry.updated or 0, reverse=True)
-        polled.entries = entries[:_MOST_PAGES] if entries or not parts else None
-    return polled
+    async def _sitemap(self, response: Response) -> Sitemap:
+        return await asyncio.to_thread(extract_sitemap, response.body, response.url, zone=self._zone)
+
+    async def _parts(self, index: Sitemap) -> list[Entry]:
+        """The entries of an index's newest parts. It fails only if they all do."""
+        self._polled.versions.clear()  # An index often stays the same while its parts change.
+        urls = sorted((part.url for part in index.sitemaps if part.url), key=_not_news)[:_INDEX_PARTS]
+        entries: list[Entry] = []
+        failures = []
+        for url in urls:
+            try:
+                if response := await self._changed(url):
+                    entries += (await self._sitemap(response)).entries
+            except NewshiveError as error:
+                self._polled.versions.pop(url, None)
+                failures.append(error)
+        if len(failures) == len(urls):
+            raise failures[0]
+        return entries
 
 
 async def look(fetcher: Fetcher, link: Link, timezone: str) -> Looked:
@@ -84,6 +107,8 @@ def unchanged(link: Link) -> Looked:
 
 
 async def _page(response: Response, zone: tzinfo) -> Page:
+    if (response.content_type or "").lower().startswith(_NOT_PAGES):
+        raise ExtractError(f"This is not a web page, but {response.content_type}.")
     return await asyncio.to_thread(
         extract_page, response.body, response.url, content_type=response.content_type, zone=zone
     )

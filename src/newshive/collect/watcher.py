@@ -50,6 +50,7 @@ class Watcher:
         self._queues: dict[_Lane, deque[_Job]] = {}
         self._under_way: dict[_Lane, tuple[_Job, Future[Any]]] = {}
         self._polled: set[_Job] = set()
+        self._typed: list[str] = []
         self._total = Watched()
         self._began = self._filed = self._now()
         with db.reading():
@@ -78,7 +79,7 @@ class Watcher:
                     break
                 else:
                     time.sleep(_HEED)
-                if self._now() - self._filed >= _FILE_EVERY:
+                if abs(self._now() - self._filed) >= _FILE_EVERY:  # A wall clock can be set back.
                     self._file()
         finally:
             self._note_results()
@@ -93,7 +94,10 @@ class Watcher:
         now = self._now()
         with self._db.reading():
             polls, pages = sources.due(self._db, None if once else now), links.due(self._db, now)
-            self._network.fetcher.trust_only(sources.typed(self._db))
+            typed = sources.typed(self._db)
+        if typed != self._typed:
+            self._network.fetcher.trust_only(typed)
+            self._typed = typed
         passed = {job for job, _ in self._under_way.values()} | (self._polled if once else set())
         self._queues = defaultdict(deque)
         jobs: list[tuple[_Job, str]] = [*polls, *zip(pages, pages, strict=True)]

@@ -107,4 +107,16 @@ async def _only_once(
     try:
         return await send(request)
     except (aiohttp.ClientOSError, aiohttp.ServerDisconnectedError) as error:
-        raise aiohttp.ClientConnectionError(str(error)) from None
+        raise aiohttp.ClientConnectionError(_reason(error)) from None
+
+
+def _reason(error: aiohttp.ClientError) -> str:
+    """aiohttp's own words for a failed connection are meant for programmers."""
+    if isinstance(error, aiohttp.ClientConnectorCertificateError):
+        return f"its certificate was refused: {getattr(error.certificate_error, 'verify_message', error)}"
+    if isinstance(error, aiohttp.ClientConnectorDNSError):
+        return "its name cannot be found"
+    if isinstance(error, aiohttp.ClientConnectorError) and isinstance(error.os_error, ConnectionRefusedError):
+        proxy = isinstance(error, aiohttp.ClientProxyConnectionError)
+        return f"{'the proxy' if proxy else 'it'} refused the connection"
+    return str(error)

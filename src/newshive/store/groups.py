@@ -67,12 +67,12 @@ def members(db: Database, selection: Selection) -> Members:
     return Members(*zip(*rows, strict=True)) if rows else Members((), (), (), (), ())
 
 
-def newly_shared(db: Database, first_position: int) -> list[int]:
-    """The stories that got their second report at or after that position, the largest first."""
-    query = """SELECT story FROM placements
+def growth(db: Database, first_position: int) -> list[tuple[int, int, int]]:
+    """The stories with articles from that position on, largest first, with their reports before and now."""
+    query = """SELECT story, sum(position < :first), count(*) FROM placements
         WHERE report AND story IN (SELECT story FROM placements WHERE position >= :first)
-        GROUP BY story HAVING count(*) >= 2 AND sum(position < :first) < 2 ORDER BY count(*) DESC, story"""
-    return [story for (story,) in db.sql.execute(query, {"first": first_position})]
+        GROUP BY story ORDER BY count(*) DESC, story"""
+    return db.sql.execute(query, {"first": first_position}).fetchall()
 
 
 def topic_of(db: Database, story: int) -> int:
