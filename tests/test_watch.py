@@ -331,7 +331,7 @@ def test_no_two_requests_to_a_host_are_closer_than_the_delay(serve, desk, tmp_pa
 
 
 def test_polling_follows_a_sources_output_and_backs_off(serve, desk):
-    gaps = {"/busy": MINUTE, "/hourly": HOUR, "/slow": DAY}
+    gaps = {"/busy": MINUTE, "/steady": 20 * MINUTE, "/slow": DAY}
     site = serve(
         {
             path: rss(*(item(f"{path}{n}", TITLE, NOW - n * gap) for n in range(1, 61)))
@@ -344,11 +344,11 @@ def test_polling_follows_a_sources_output_and_backs_off(serve, desk):
         desk.round()
         return [(source.next_poll - to_datetime(NOW)).total_seconds() / 60 for source in desk.news.sources()]
 
-    assert waits() == [2, 30, 60]
-    assert [source.items_a_day for source in desk.news.sources()] == [1440, 24, 1]
+    assert waits() == [2, 10, 30]
+    assert [source.items_a_day for source in desk.news.sources()] == [1440, 72, 1]
     site.routes.clear()
-    assert [waits(), waits()] == [[4, 60, 120], [8, 120, 120]]
-    assert [len(update.failures) for update in desk.updates] == [0, 3, 3]
+    assert [waits(), waits(), waits()] == [[4, 20, 60], [8, 40, 120], [16, 80, 120]]
+    assert [len(update.failures) for update in desk.updates] == [0, 3, 3, 3]
 
 
 def breaking(count, at):

@@ -21,12 +21,15 @@ class Ticker:
         self._untold = Watched()
         self._unread: Counter[str] = Counter()
         self._tallied: datetime | None = None
+        self._unread_hour: int | None = None
         self._day = ""
         self._all_failing = False
 
     def show(self, update: Update) -> None:
         at = f"{update.time:%H:%M}"
-        if (update.stories or update.grown or update.bursts) and self._day != (day := f"{update.time:%A %d %B %Y}"):
+        if (update.stories or update.grown or update.bursts) and self._day != (
+            day := f"{update.time:%A %d %B %Y}"
+        ):
             self._day = day
             console().print(day, style="bold")
         _stories(at, ("new  ", "green"), update.stories)
@@ -69,7 +72,9 @@ class Ticker:
         gap = _BUSY if update.waiting > _STORIES else _STEADY if untold.articles else _QUIET
         if update.time - self._tallied >= gap:
             say(f"{update.time:%H:%M}  {_summary(untold)}", "red" if untold.all_failing else "dim")
-            self._tell_unread()
+            if self._unread and update.time.hour != self._unread_hour:  # A paywall would be in every tally.
+                self._unread_hour = update.time.hour
+                self._tell_unread()
             self._untold, self._tallied = Watched(), update.time
 
     def _tell_unread(self) -> None:

@@ -9,7 +9,7 @@ _REVISIT = 30 * MINUTE
 PAGE_WAIT = 15 * MINUTE
 """How long a new item waits in its host's queue before it is grouped by its summary."""
 
-_FASTEST, _SLOWEST, _LONGEST_BACK_OFF = 2 * MINUTE, HOUR, 2 * HOUR
+_FASTEST, _SLOWEST, _LONGEST_BACK_OFF = 2 * MINUTE, 30 * MINUTE, 2 * HOUR
 _OUTPUT_SPAN = 7 * DAY
 _HICCUP, _ABSENCE = 30 * MINUTE, 6 * HOUR
 _SETTLED, _OLD = 6 * HOUR, 2 * DAY
