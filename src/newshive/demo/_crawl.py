@@ -2,6 +2,7 @@
 
 import json
 import threading
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -16,7 +17,8 @@ from newshive.read import read_records
 from newshive.records import Added
 from newshive.rows import Layout, Row
 
-_STEP, _LONGEST_STEP = 30 * MINUTE, 4 * HOUR
+_STEP, _BUSY_STEP = 3 * HOUR, 30 * MINUTE
+_BUSY = 6
 
 
 def crawl(news: Newshive, sample: Path) -> Added:
@@ -69,9 +71,13 @@ def _forget_sources(news: Newshive) -> None:
 
 
 def _rounds(rows: Sequence[Row]) -> list[int]:
-    """The half hours that bring something new, and enough others that no night is taken for an outage."""
-    busy = {row.published + -row.published % _STEP for row in rows if row.published}
-    return sorted(busy.union(range(min(busy) - _STEP, max(busy), _LONGEST_STEP)))
+    """A round costs the same with or without news, so they are close only where much is published."""
+    counts = Counter(row.published // _STEP for row in rows if row.published)
+    return [
+        moment
+        for step in range(min(counts), max(counts) + 2)
+        for moment in range(step * _STEP, (step + 1) * _STEP, _BUSY_STEP if counts[step] >= _BUSY else _STEP)
+    ]
 
 
 def _lasting(row: Row, newsroom: Newsroom) -> Row:
