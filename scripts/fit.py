@@ -10,7 +10,7 @@ import argparse
 import json
 import random
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
@@ -20,20 +20,26 @@ from sklearn.linear_model import LogisticRegression
 
 from newshive.changes import STORY_MERGED
 from newshive.compiled import Floats, Records
+from newshive.evaluation.measures import bcubed
 from newshive.features import Extractor
 from newshive.moments import DAY
 from newshive.organise.adaptive import AdaptiveOrganiser
-from newshive.organise.adaptive.decide import SIGNALS, WEIGHTS_FILE
-from newshive.organise.adaptive.organiser import Weights
+from newshive.organise.adaptive.decide import SIGNALS, WEIGHTS_FILE, Weights
 from newshive.organise.protocol import Batch
 from newshive.organise.screen import Screen
-from newshive.read import read_paths
+from newshive.read import label_of, read_paths
 from newshive.rows import Layout, Row
 
 ROUNDS = 3
 VARIANT_WEIGHT = 0.4
-PENALTY = 500
-USE = [1, 2, 4, 5, 7, 13, 16, 17]
+FREEDOM = 300
+"""The inverse strength of the regularisation, for example weights that sum to 1."""
+LEANINGS = {"join": 0.2, "merge": -0.7}
+"""Added to the log odds. A wrong merge is never undone, while a missed one gets more chances."""
+
+Labelled = list[tuple[Row, str]]
+Members = Counter[tuple[int, str]]
+"""How many of a story's articles have each period and label."""
 Example = tuple[Floats, float, float]
 """A decision's signals, the share of article pairs for which yes was right, and how much it matters."""
 
@@ -48,27 +54,29 @@ class Stream:
 
 
 def load(path: Path, label: str, daily: bool, extractor: Extractor) -> list[Stream]:
-    """The stream as it is, and then its variants."""
-    rows = list(read_paths([path], Layout(), print, lambda _: None))
-    labelled = [(row, str(json.loads(row.extra or "{}")[label])) for row in rows]
+    """The stream as it is, and then its variants. Rows with no label are left out."""
+    layout = Layout(label=label)
+    rows = read_paths([path], layout, print, lambda _: None)
+    named = ((row, label_of(json.loads(row.extra or "{}"), layout)) for row in rows)
+    if not (labelled := [(row, name) for row, name in named if name is not None]):
+        raise SystemExit(f"No row of {path} has a label in a column {label!r}. Name the column with --label.")
     streams: list[Stream] = []
-    for variant in variants(labelled, daily):
-        rows = [row for row, _ in variant]
-        features = extractor.extract(rows)
-        batch = Screen().admit(1, features, [row.published for row in rows])
-        periods = [(row.published or 0) // DAY if daily else 0 for row in rows]
+    for variant in filter(None, variants(labelled, daily)):
+        articles = [row for row, _ in variant]
+        batch = Screen().admit(1, extractor.extract(articles), [row.published for row in articles])
+        periods = [(row.published or 0) // DAY if daily else 0 for row in articles]
         streams.append(
             Stream(batch, [name for _, name in variant], periods, VARIANT_WEIGHT if streams else 1)
         )
     return streams
 
 
-def variants(labelled: list[tuple[Row, str]], daily: bool) -> Iterator[list[tuple[Row, str]]]:
+def variants(labelled: Labelled, daily: bool) -> Iterator[Labelled]:
     """Labelled sets hold mostly big stories in one format. Real streams also have one-offs and bare titles."""
     forms = [labelled]
-    if all(row.text for row, _ in labelled) and mean(bool(row.title) for row, _ in labelled) > 0.9:
-        forms.append([(row._replace(text=""), name) for row, name in labelled if row.title])
     if all(row.text for row, _ in labelled):
+        if mean(bool(row.title) for row, _ in labelled) > 0.9:
+            forms.append([(row._replace(text=""), name) for row, name in labelled if row.title])
         forms.append([(row._replace(text=row.text[:250]), name) for row, name in labelled])
     chance = random.Random(0)
     for form in forms:
@@ -84,14 +92,12 @@ def play(stream: Stream, weights: Weights) -> tuple[float, dict[str, list[Exampl
     """B-cubed F1 within periods, and the examples for each decision."""
     witnessed: list[Records] = []
     placed = AdaptiveOrganiser(weights, witnessed.append).place(stream.batch)
-    asked, merges = defaultdict(list), defaultdict(list)
+    asked = defaultdict(list)
     for position, own, other, signals in np.concatenate(witnessed).tolist():
         asked[position].append((own, other, signals))
-    for position, kind, gone, kept in placed.changes.tolist():
-        if kind == STORY_MERGED:
-            merges[position].append((gone, kept))
+    merges = {at: (gone, kept) for at, kind, gone, kept in placed.changes.tolist() if kind == STORY_MERGED}
 
-    members: dict[int, Counter[tuple[int, str]]] = defaultdict(Counter)
+    members: dict[int, Members] = defaultdict(Counter)
     examples: dict[str, list[Example]] = {"join": [], "merge": []}
     arrivals = zip(placed.articles["story"].tolist(), stream.periods, stream.labels, strict=True)
     for position, (story, period, label) in enumerate(arrivals, 1):
@@ -101,33 +107,23 @@ def play(stream: Stream, weights: Weights) -> tuple[float, dict[str, list[Exampl
             if (share := agreement(one, members[other])) is not None:
                 weight = min(one.total(), members[other].total()) ** 0.5
                 examples["merge" if own else "join"].append((signals, share, weight))
-        for gone, kept in merges[position]:
-            members[kept].update(members.pop(gone, ()))
+        if position in merges:
+            gone, kept = merges[position]
+            members[kept].update(members.pop(gone))
         members[story or -position].update(article)
-    cells = {((p, story), (p, label)): n for story, held in members.items() for (p, label), n in held.items()}
-    return bcubed(cells), examples
+    pairs = [(key, (key[0], story)) for story, held in members.items() for key in held.elements()]
+    return bcubed(*zip(*pairs, strict=True)).f1, examples
 
 
-def agreement(one: Counter[tuple[int, str]], other: Counter[tuple[int, str]]) -> float | None:
+def agreement(one: Members, other: Members) -> float | None:
     pairs = sum(n * m for (period, _), n in one.items() for (same, _), m in other.items() if period == same)
     return sum(n * other[key] for key, n in one.items()) / pairs if pairs else None
 
 
-def bcubed(cells: dict[tuple[Hashable, Hashable], int]) -> float:
-    found: Counter[Hashable] = Counter()
-    true: Counter[Hashable] = Counter()
-    for (group, label), count in cells.items():
-        found[group] += count
-        true[label] += count
-    precision = sum(count**2 / found[group] for (group, _), count in cells.items()) / found.total()
-    recall = sum(count**2 / true[label] for (_, label), count in cells.items()) / true.total()
-    return 2 * precision * recall / (precision + recall)
-
-
 def fit(sets: Sequence[list[Stream]]) -> Weights:
     # The first round decides by a threshold on the two cosines.
-    first = [20.0] + [0.0] * (SIGNALS - 1)
-    weights: Weights = {"join": {"weights": first, "bias": -6}, "merge": {"weights": first, "bias": -9}}
+    cosines = [12.0, 8.0] + [0.0] * (SIGNALS - 2)
+    weights: Weights = {"join": {"weights": cosines, "bias": -9}, "merge": {"weights": cosines, "bias": -12}}
     seen = defaultdict(list)
     for _ in range(ROUNDS):
         for streams in sets:
@@ -137,24 +133,24 @@ def fit(sets: Sequence[list[Stream]]) -> Weights:
                 scale = stream.weight / total / len(stream.labels)
                 for decision, new in play(stream, weights)[1].items():
                     seen[decision] += [(signals, share, weight * scale) for signals, share, weight in new]
-        weights = {decision: train(examples) for decision, examples in seen.items()}
+        weights |= {decision: train(found, LEANINGS[decision]) for decision, found in seen.items() if found}
     return weights
 
 
-def train(examples: list[Example]) -> dict[str, list[float] | float]:
+def train(examples: list[Example], leaning: float) -> dict[str, list[float] | float]:
     signals, shares, weights = map(np.array, zip(*examples, strict=True))
-    signals = signals * np.isin(np.arange(signals.shape[1]), USE)
     weights /= weights.sum()
     centre = weights @ signals
     scale = np.sqrt(weights @ (signals - centre) ** 2) + 1e-3
     # Each decision counts as a yes and as a no, in the shares in which each was right.
-    fitted = LogisticRegression(C=PENALTY).fit(
+    fitted = LogisticRegression(C=FREEDOM).fit(
         np.tile((signals - centre) / scale, (2, 1)),
         np.repeat([True, False], len(signals)),
         np.concatenate([weights * shares, weights * (1 - shares)]),
     )
     slopes = fitted.coef_[0] / scale
-    return {"weights": slopes.round(3).tolist(), "bias": round(float(fitted.intercept_[0] - centre @ slopes), 3)}
+    bias = fitted.intercept_[0] - centre @ slopes + leaning
+    return {"weights": slopes.round(3).tolist(), "bias": round(float(bias), 3)}
 
 
 def main() -> None:
@@ -170,7 +166,8 @@ def main() -> None:
     )
     options = parser.parse_args()
     extractor = Extractor()
-    sets = {path: load(path, options.label, path in options.daily, extractor) for path in options.streams}
+    paths = dict.fromkeys(options.streams + options.daily)
+    sets = {path: load(path, options.label, path in options.daily, extractor) for path in paths}
 
     weights, scores = fit(list(sets.values())), []
     if options.write:

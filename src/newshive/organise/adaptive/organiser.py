@@ -9,34 +9,31 @@ from newshive.compiled import Floats, Ints, Records, kernel, records, step
 from newshive.features.lexicon import piece_vectors
 from newshive.moments import UNDATED
 from newshive.organise.adaptive import containers, stories, topics
-from newshive.organise.adaptive.decide import WEIGHTS_FILE
+from newshive.organise.adaptive.decide import WEIGHTS_FILE, Weights
 from newshive.organise.adaptive.shelf import SLOTS, claim, current, find, tidy
 from newshive.organise.adaptive.stream import advance
-from newshive.organise.adaptive.weigh import count_terms, forget_half, sign, weigh, weigh_as_subject
-from newshive.organise.adaptive.working import DESK_LIMIT, P, Desk, Working
+from newshive.organise.adaptive.tally import count_terms
+from newshive.organise.adaptive.weigh import describe, forget_half
+from newshive.organise.adaptive.working import DESK_LIMIT, Desk, Working
 from newshive.organise.protocol import Batch, Placement, Placements
 from newshive.organise.reprints import MEMORY
 
 _TIDY_EVERY = 1 << 10
 _FORGET_EVERY = 1 << 16
 
-K = np.zeros(1, [(k, "f4") for k in P])
-K[0] = tuple(P.values())
-
-Weights = dict[str, dict[str, list[float] | float]]
-
 
 class AdaptiveOrganiser:
     raises_bursts = False
 
-    def __init__(self, weights: Weights | None = None, witness: Callable[[Records], None] | None = None) -> None:
+    def __init__(
+        self, weights: Weights | None = None, witness: Callable[[Records], None] | None = None
+    ) -> None:
         """For fitting: `weights` replace the shipped ones, and `witness` is shown each decision's `Evidence`."""
         self._working, self._desk, self._witness = records(Working), records(Desk), witness
         self.state = {"working": self._working}
         for decision, model in (weights or json.loads(WEIGHTS_FILE.read_bytes())).items():
             for name, values in model.items():
                 self._desk[decision][name] = values
-        self._desk["K"] = K
         self.resume(1, 1)
         self._tidy(1)
 
@@ -70,18 +67,24 @@ class AdaptiveOrganiser:
     def _tidy(self, position: int) -> None:
         working = self._working[0]
         groups = working["stories"]["groups"]
-        idle = (groups["touched"] != UNDATED) & (groups["touched"] < working["stream"]["clock"] - stories.IDLE)
+        idle = (groups["touched"] != UNDATED) & (
+            groups["touched"] < working["stream"]["clock"] - stories.IDLE
+        )
         went = tidy(working["stories"], idle, position, _TIDY_EVERY)
         working["recent"] = went[working["recent"]]
         working["waiting"] = went[working["waiting"]]
         # A topic only sleeps: it stays until its slot is needed, and wakes when its subject returns.
-        groups["topic"] = tidy(working["topics"], np.zeros(SLOTS, np.bool_), position, _TIDY_EVERY)[groups["topic"]]
+        groups["topic"] = tidy(working["topics"], np.zeros(SLOTS, np.bool_), position, _TIDY_EVERY)[
+            groups["topic"]
+        ]
         if position % _FORGET_EVERY == 0:
             forget_half(working["statistics"])
 
 
 @kernel
-def _place(workings: Records, desks: Records, pieces: Floats, batch: Batch, start: int, stop: int, placed: Records) -> int:
+def _place(
+    workings: Records, desks: Records, pieces: Floats, batch: Batch, start: int, stop: int, placed: Records
+) -> int:
     """Returns the index of the first article that is still to be placed."""
     working, desk = workings[0], desks[0]
     desk.change_count = desk.evidence_count = 0
@@ -105,7 +108,16 @@ def _place(workings: Records, desks: Records, pieces: Floats, batch: Batch, star
 
 
 @kernel
-def _recall(workings: Records, desks: Records, pieces: Floats, batch: Batch, start: int, stop: int, story_ids: Ints, topic_ids: Ints) -> None:
+def _recall(
+    workings: Records,
+    desks: Records,
+    pieces: Floats,
+    batch: Batch,
+    start: int,
+    stop: int,
+    story_ids: Ints,
+    topic_ids: Ints,
+) -> None:
     working, desk = workings[0], desks[0]
     for article in range(start, stop):
         slot, desk.change_count = _original_story(working, batch, article), 0
@@ -130,22 +142,26 @@ def _recall(workings: Records, desks: Records, pieces: Floats, batch: Batch, sta
 def _original_story(working: Working, batch: Batch, article: int) -> int:
     """Moves the stream on to an article, and returns the slot of the story that it reprints from, or 0."""
     position, times, original = batch.first_position + article, batch.times, batch.originals[article]
-    advance(working.stream, position, times.clock[article], times.own[article], batch.features.sources[article])
-    return current(working.stories, int(working.recent[original % MEMORY])) if original else 0
+    advance(
+        working.stream, position, times.clock[article], times.own[article], batch.features.sources[article]
+    )
+    return current(working.stories, working.recent[original % MEMORY]) if original else 0
 
 
 @step
 def _take(working: Working, desk: Desk, pieces: Floats, batch: Batch, article: int) -> bool:
     """Puts an article on the desk, unless it has no words."""
-    features, statistics, tally = batch.features, working.statistics, desk.tally
-    start, text, end = features.bounds[2 * article], features.bounds[2 * article + 1], features.bounds[2 * article + 2]
-    if start == end:
-        return False
-    count_terms(features, start, text, end, tally)
-    weigh(features.words, working.stream, statistics, tally, desk.K)
-    sign(features.words, pieces, tally, tally.as_event, desk.event, statistics.event_centre, 1 / (statistics.articles + 20))
-    weigh_as_subject(statistics, tally, desk.event, desk.K)
-    sign(features.words, pieces, tally, tally.as_subject, desk.subject, statistics.subject_centre, 1 / (statistics.articles + desk.K.shrink))
-    desk.event.words = desk.subject.words = end - start
-    desk.event.routine = desk.subject.routine = batch.routine[article]
-    return True
+    words = count_terms(batch.features, article, desk.tally)
+    if words:
+        describe(
+            batch.features.words,
+            pieces,
+            working.stream,
+            working.statistics,
+            desk.tally,
+            desk.event,
+            desk.subject,
+        )
+        desk.event.words = desk.subject.words = words
+        desk.event.routine = desk.subject.routine = batch.routine[article]
+    return words > 0

@@ -37,7 +37,7 @@ class Group:
     share: Float
     """Its share of the recent articles, as of `touched_position`."""
     novelty: Float
-    """Its container: how many articles have fitted it poorly since it was last reorganised."""
+    """Its container: how many stories have come to it since it was last reorganised."""
 
 
 class Shelf:

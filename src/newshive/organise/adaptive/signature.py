@@ -29,8 +29,6 @@ class Signature:
     words: Float
     norm: Float
     name_norm: Float
-    core_norm: Float
-    """The norm of the squared weights."""
     length: Int
     vector: Vector
     terms: Annotated[NDArray[np.uint32], f"{TERMS}u4"]
@@ -53,15 +51,8 @@ class Likeness:
     tally: Float
     terms: Float
     """The cosine of their term weights."""
-    names: Float
-    towards_core: Float
-    """The cosine with the second one's weights squared, which leaves little but its leading terms."""
-    cores: Float
-    """The cosine with both squared."""
     meaning: Float
     """The cosine of their embeddings, seen from a centre."""
-    shared: Float
-    """How many terms they share."""
     covered: Float
     """The share of the first one's weight that lies on shared terms."""
     covering: Float
@@ -101,25 +92,16 @@ def _find(probe: Probe, signature: Signature, term: int) -> int:
 @step
 def compare(probe: Probe, one: Signature, other: Signature, centre: Floats, likeness: Likeness) -> None:
     """`probe` must hold `one`."""
-    product = towards_core = cores = names = covered = covering = shared = 0.0
+    product = covered = covering = np.float32(0)
     for theirs in range(other.length):
         mine = _find(probe, one, other.terms[theirs])
         if mine >= 0:
-            both = one.weights[mine] * other.weights[theirs]
-            product += both
-            towards_core += both * other.weights[theirs]
-            cores += both * both
-            names += both * (one.terms[mine] & other.terms[theirs] & NAME_BIT)
+            product += one.weights[mine] * other.weights[theirs]
             covered += one.weights[mine] * one.weights[mine]
             covering += other.weights[theirs] * other.weights[theirs]
-            shared += 1
     likeness.terms = product / (one.norm * other.norm + 1e-9)
-    likeness.names = names / (one.name_norm * other.name_norm + 1e-9)
     likeness.covered = covered / (one.norm * one.norm + 1e-9)
     likeness.covering = covering / (other.norm * other.norm + 1e-9)
-    likeness.shared = shared
-    likeness.towards_core = towards_core / (one.norm * other.core_norm + 1e-9)
-    likeness.cores = cores / (one.core_norm * other.core_norm + 1e-9)
 
     across = my_square = their_square = np.float32(0)
     for axis in range(DIMENSIONS):
@@ -158,19 +140,19 @@ def absorb(probe: Probe, source: Signature, target: Signature, sign: float) -> N
 
 
 @step
-def keep_heaviest(terms: NDArray[np.uint32], weights: Floats, length: int, most: int, target: Signature) -> None:
+def keep_heaviest(
+    terms: NDArray[np.uint32], weights: Floats, length: int, most: int, target: Signature
+) -> None:
     bar = bar_for(weights, length, most)
-    kept, square, name_square, core_square = 0, 0.0, 0.0, 0.0
+    kept, square, name_square = 0, 0.0, 0.0
     for place in range(length):
         if weights[place] >= bar and kept < TERMS:
             target.terms[kept], target.weights[kept] = terms[place], weights[place]
             energy = weights[place] * weights[place]
             square += energy
             name_square += energy * (terms[place] & NAME_BIT)
-            core_square += energy * energy
             kept += 1
     target.length, target.norm, target.name_norm = kept, math.sqrt(square), math.sqrt(name_square)
-    target.core_norm = math.sqrt(core_square)
 
 
 @step

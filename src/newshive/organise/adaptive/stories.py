@@ -7,7 +7,7 @@ from newshive.compiled import step
 from newshive.moments import DAY, UNDATED
 from newshive.organise.adaptive import topics
 from newshive.organise.adaptive.decide import Model, decide
-from newshive.organise.adaptive.shelf import Group, claim, nearest, post
+from newshive.organise.adaptive.shelf import claim, nearest, post
 from newshive.organise.adaptive.signature import Likeness, Signature, absorb, clear, compare, spread
 from newshive.organise.adaptive.working import Desk, Working, note_change
 from newshive.organise.protocol import Placement
@@ -24,9 +24,27 @@ _WORTH_A_LOOK = -2.0
 @step
 def choose(working: Working, desk: Desk, placement: Placement) -> tuple[int, int]:
     """The slots of the story that the article on the desk joins and of a runner-up worth a look, or 0."""
-    date = working.stream.date
-    best, best_odds, runner_up, runner_up_odds = _two_best(working, desk, desk.join, desk.event, 0, date, date)
-    if best_odds <= desk.K.join:
+    shelf, found, date = working.stories, desk.stories.found, working.stream.date
+    spread(desk.probe, desk.event)
+    nearest(shelf, desk.stories, desk.probe, desk.event, working.statistics.event_centre)
+    closest = 0.0
+    for rank in range(desk.stories.count):
+        story, likeness = shelf.groups[found[rank].slot], found[rank]
+        apart = date != UNDATED and story.last != UNDATED and max(date - story.last, story.time - date) > IDLE
+        likeness.score = 0.0 if apart else 0.6 * likeness.terms + 0.4 * likeness.meaning
+        closest = max(closest, likeness.score)
+
+    best = runner_up = 0
+    best_odds = runner_up_odds = _HOPELESS
+    for rank in range(desk.stories.count):
+        if found[rank].score > max(_LEAST_LIKENESS, closest / 2):
+            odds = _odds(working, desk, desk.join, desk.event, 0, date, found[rank])
+            if odds > best_odds:
+                runner_up, runner_up_odds = best, best_odds
+                best, best_odds = found[rank].slot, odds
+            elif odds > runner_up_odds:
+                runner_up, runner_up_odds = found[rank].slot, odds
+    if best_odds <= 0:
         best, runner_up, runner_up_odds = 0, best, best_odds
     else:
         placement.score = 1 / (1 + math.exp(-best_odds))
@@ -54,12 +72,14 @@ def add(working: Working, desk: Desk, slot: int) -> None:
 @step
 def merge_if_one(working: Working, desk: Desk, slot: int, other: int) -> None:
     shelf = working.stories
-    larger, smaller = (slot, other) if shelf.signatures[slot].size > shelf.signatures[other].size else (other, slot)
+    larger, smaller = (
+        (slot, other) if shelf.signatures[slot].size > shelf.signatures[other].size else (other, slot)
+    )
     one, story = shelf.signatures[smaller], shelf.groups[smaller]
     spread(desk.probe, one)
     compare(desk.probe, one, shelf.signatures[larger], working.statistics.event_centre, desk.likeness)
     desk.likeness.slot = larger
-    if _odds(working, desk, desk.merge, one, story.id, story.time, desk.likeness, 0.0) > desk.K.smerge:
+    if _odds(working, desk, desk.merge, one, story.id, story.time, desk.likeness) > 0:
         _take_in(working, desk, larger, one, story.time, story.last)
         story.successor = larger
         note_change(working, desk, STORY_MERGED, story.id, shelf.groups[larger].id)
@@ -67,37 +87,14 @@ def merge_if_one(working: Working, desk: Desk, slot: int, other: int) -> None:
 
 
 @step
-def _two_best(working: Working, desk: Desk, model: Model, one: Signature, own_id: int, time: int, last: int) -> tuple[int, float, int, float]:
-    spread(desk.probe, one)
-    nearest(working.stories, desk.stories, desk.probe, one, working.statistics.event_centre)
-    found, closest, second = desk.stories.found, 0.0, 0.0
-    for rank in range(desk.stories.count):
-        story = working.stories.groups[found[rank].slot]
-        apart = last != UNDATED and story.last != UNDATED and max(time - story.last, story.time - last) > IDLE
-        found[rank].score = 0.0 if apart or story.id == own_id else 0.6 * found[rank].terms + 0.4 * found[rank].meaning
-        second = max(second, min(closest, found[rank].score))
-        closest = max(closest, found[rank].score)
-
-    best = runner_up = 0
-    best_odds = runner_up_odds = _HOPELESS
-    for rank in range(desk.stories.count):
-        if found[rank].score > max(_LEAST_LIKENESS, closest / 2):
-            odds = _odds(working, desk, model, one, own_id, time, found[rank], 0.0 if own_id else second if found[rank].score == closest else closest)
-            if odds > best_odds:
-                runner_up, runner_up_odds = best, best_odds
-                best, best_odds = found[rank].slot, odds
-            elif odds > runner_up_odds:
-                runner_up, runner_up_odds = found[rank].slot, odds
-    return best, best_odds, runner_up, runner_up_odds
-
-
-@step
-def _odds(working: Working, desk: Desk, model: Model, one: Signature, own_id: int, time: int, likeness: Likeness, rival: float) -> float:
+def _odds(
+    working: Working, desk: Desk, model: Model, one: Signature, own_id: int, time: int, likeness: Likeness
+) -> float:
     story, seen = working.stories.groups[likeness.slot], desk.evidence[desk.evidence_count]
     desk.evidence_count += 1
     seen.position, seen.id, seen.other_id = working.stream.position, own_id, story.id
     days = 0.0 if time == UNDATED or story.last == UNDATED else abs(time - story.time) / DAY
-    return decide(model, one, working.stories.signatures[likeness.slot], likeness, days, rival, seen)
+    return decide(model, one, working.stories.signatures[likeness.slot], likeness, days, seen)
 
 
 @step

@@ -1,44 +1,58 @@
 """Makes an article's two signatures, weighing its words by what the stream has shown so far.
 
-Its subject weighs each word by rarity. Its event also discounts the words that outlets were using already:
-in the third week of an outbreak "Ebola" names the topic, and says little about which story this is.
+As an event, it discounts the words that outlets were using already: in the third week of an outbreak,
+"Ebola" says little about which story this is. As a subject, it discounts the words that occur with anything:
+"CEO" and "September" are rare enough, but hold no topic together.
 """
 
 import math
 from typing import Annotated, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from newshive.compiled import Float, Floats, Int, Records, step
-from newshive.features import Features
 from newshive.features.lexicon import DIMENSIONS
 from newshive.features.words import CAPITAL, LOWER
 from newshive.moments import HOUR
-from newshive.organise.adaptive.signature import ARTICLE_TERMS, NAME_BIT, Signature, Vector, bar_for, clear, keep_heaviest
+from newshive.organise.adaptive.signature import (
+    ARTICLE_TERMS,
+    NAME_BIT,
+    Signature,
+    Vector,
+    bar_for,
+    clear,
+    keep_heaviest,
+)
 from newshive.organise.adaptive.stream import Stream
+from newshive.organise.adaptive.tally import Tally
 
 _USAGES = 1 << 19
-_MOST_TERMS = 2048
-_TABLE_SIZE = 4096
-_TITLE_WEIGHT, _LEAD_WEIGHT, _LEAD_WORDS = 3, 2, 100
-_NAME_BONUS = 0.3
-_FULL_STRENGTH = 10
 _IMAGINED_ARTICLES = 30
-"""Counts start as if this many articles had been seen, so that the first ones have rare words too."""
+"""Counts and means start as if this many articles had been seen, so that the first ones have rare words too."""
+_FULL_STRENGTH = 10
+_EVENT_NAME_BONUS, _SUBJECT_NAME_BONUS = 0.3, 0.9
+_LASTING_HOURS, _PASSING_HOURS = 168, 6
+_WORN_USES = 10
+"""A word is half worn out once each outlet has used it this often in the days before."""
+_FIRST_FOCUS, _LEAST_FOCUS, _FULL_FOCUS = 0.2, 0.04, 0.25
+_DOMINANCE = 4
+_IDEOGRAPH_RARITY = 20
+"""A pair of Han characters is seldom a function word, so a common one names a subject that fills the news."""
 
 
 class _Usage:
     articles: Float
     capitalised: Annotated[int, "u2"]
     lower_case: Annotated[int, "u2"]
-    sketch: Int
-    focus: Float
     hour: Annotated[int, "i4"]
     lasting: Float
     """Its uses, each fading over days."""
     passing: Float
     """The same, fading over hours. The difference counts the uses that are no longer new."""
+    focus: Float
+    """How alike in meaning the articles are that use it, from about 0 to 1."""
+    sketch: Int
+    """The signs of one such article's embedding."""
 
 
 class Statistics:
@@ -49,19 +63,6 @@ class Statistics:
     usage: Annotated[Records, (_Usage, _USAGES)]
 
 
-class Tally:
-    """Scratch space: one article's distinct terms."""
-
-    count: Int
-    places: Annotated[NDArray[np.uint16], f"{_TABLE_SIZE}u2"]
-    terms: Annotated[NDArray[np.uint32], f"{_MOST_TERMS}u4"]
-    words: Annotated[NDArray[np.int32], f"{_MOST_TERMS}i4"]
-    cases: Annotated[NDArray[np.uint8], f"{_MOST_TERMS}u1"]
-    floors: Annotated[Floats, f"{_MOST_TERMS}f4"]
-    as_event: Annotated[Floats, f"{_MOST_TERMS}f4"]
-    as_subject: Annotated[Floats, f"{_MOST_TERMS}f4"]
-
-
 def forget_half(statistics: Any) -> None:
     """Lets old counts fade, so that the table never fills and yesterday's common word can be rare again."""
     statistics["usage"]["articles"] /= 2
@@ -69,15 +70,36 @@ def forget_half(statistics: Any) -> None:
 
 
 @step
-def weigh(words: Records, stream: Stream, statistics: Statistics, tally: Tally, K) -> None:
-    """Turns the tally's counts into weights."""
+def describe(
+    words: Records,
+    pieces: Floats,
+    stream: Stream,
+    statistics: Statistics,
+    tally: Tally,
+    event: Signature,
+    subject: Signature,
+) -> None:
     statistics.articles += 1
-    log_articles, hour = math.log(statistics.articles + _IMAGINED_ARTICLES), stream.elapsed // HOUR
+    seen = statistics.articles + _IMAGINED_ARTICLES
+    _weigh_as_event(words, stream, statistics, tally, seen)
+    _sign(words, pieces, tally, event, statistics.event_centre, seen)
+    sketch = 0
+    for axis in range(64):
+        sketch |= (event.vector[axis] > statistics.event_centre[axis]) << axis
+    _weigh_as_subject(words, statistics, tally, sketch, seen)
+    _sign(words, pieces, tally, subject, statistics.subject_centre, seen)
+
+
+@step
+def _weigh_as_event(
+    words: Records, stream: Stream, statistics: Statistics, tally: Tally, seen: float
+) -> None:
+    hour = stream.elapsed // HOUR
     for place in range(tally.count):
         usage = statistics.usage[(tally.terms[place] >> 1) % _USAGES]
         if usage.hour != hour:
-            usage.lasting *= math.exp(np.float32((usage.hour - hour) / K.slow))
-            usage.passing *= math.exp(np.float32(max((usage.hour - hour) / K.fast, -20.0)))
+            usage.lasting *= math.exp(np.float32(max((usage.hour - hour) / _LASTING_HOURS, -20.0)))
+            usage.passing *= math.exp(np.float32(max((usage.hour - hour) / _PASSING_HOURS, -20.0)))
             usage.hour = hour
         usage.articles += 1
         usage.lasting += 1
@@ -85,39 +107,47 @@ def weigh(words: Records, stream: Stream, statistics: Statistics, tally: Tally, 
         if usage.capitalised + usage.lower_case < 60000:
             usage.capitalised += tally.cases[place] == CAPITAL
             usage.lower_case += tally.cases[place] == LOWER
-        name_share = usage.capitalised / (usage.capitalised + usage.lower_case + 0.5)
-        tally.terms[place] |= NAME_BIT * (name_share > 0.6)
-        count = frequency = tally.as_event[place]
-        if frequency > 1:
-            frequency = np.float32(1) + math.log(frequency)
-        rarity = log_articles - math.log(usage.articles + np.float32(1))
+        name = _name_share(usage)
+        tally.terms[place] |= NAME_BIT * (name > 0.6)
+        tally.rarities[place] = math.log(np.float32(max(seen / (usage.articles + 1), 1.0)))
+        frequency = 1 + math.log(tally.uses[place]) if tally.uses[place] > 1 else 1.0
+        wear = (usage.lasting - usage.passing) * stream.repetition / _WORN_USES
         weight = frequency * min(1.0, words[tally.words[place]].strength / _FULL_STRENGTH)
-        wear = (usage.lasting - usage.passing) * stream.repetition / K.r0
-        tally.as_event[place] = weight * (1 + rarity) * (1 + _NAME_BONUS * name_share) / math.sqrt(1 + wear)
-        tally.as_subject[place] = count ** K.tf * min(1.0, words[tally.words[place]].strength / K.full) * (1 + K.name * name_share) * (usage.articles / (usage.articles + K.rare))
-        tally.as_subject[place] *= K.floor + min(rarity, K.cap) + (K.hfloor if words[tally.words[place]].ideographs else K.nfloor * name_share)
-        tally.floors[place] = (K.han if words[tally.words[place]].ideographs else K.dominant * name_share) * usage.articles / (statistics.articles + _IMAGINED_ARTICLES)
+        tally.weights[place] = (
+            weight * (1 + tally.rarities[place]) * (1 + _EVENT_NAME_BONUS * name) / math.sqrt(1 + wear)
+        )
 
 
 @step
-def weigh_as_subject(statistics: Statistics, tally: Tally, event: Signature, K) -> None:
-    sketch = 0
-    for axis in range(64):
-        sketch |= np.int64(event.vector[axis] > statistics.event_centre[axis]) << axis
+def _weigh_as_subject(words: Records, statistics: Statistics, tally: Tally, sketch: int, seen: float) -> None:
     for place in range(tally.count):
-        usage = statistics.usage[(tally.terms[place] >> 1) % _USAGES]
-        if usage.articles <= 1:
-            usage.focus = K.focus0
-        else:
+        usage, word = statistics.usage[(tally.terms[place] >> 1) % _USAGES], words[tally.words[place]]
+        if usage.sketch:
             agreement = 1 - _ones(sketch ^ usage.sketch) / 32
-            usage.focus += (agreement - usage.focus) / min(usage.articles + 3, np.float32(100))
-        if usage.articles <= 1 or (sketch + place) % 8 == 0:
+            usage.focus += (agreement - usage.focus) / min(usage.articles + 3, 100.0)
+        else:
+            usage.focus = _FIRST_FOCUS
+        # Replaced only now and then, so that a run of rewrites does not pass for focus.
+        if not usage.sketch or (sketch + place) % 8 == 0:
             usage.sketch = sketch
-        tally.as_subject[place] *= (K.fmin + min(max(usage.focus, tally.floors[place], 0.0), K.fmax)) ** K.fpow
+        name = _name_share(usage)
+        # A name that fills the stream has no focus to show against it, and is a subject all the same.
+        dominance = _DOMINANCE * (1.0 if word.ideographs else name) * usage.articles / seen
+        focus = math.sqrt(_LEAST_FOCUS + min(max(usage.focus, dominance), _FULL_FOCUS))
+        rarity = 0.3 + tally.rarities[place] + _IDEOGRAPH_RARITY * word.ideographs
+        weight = math.sqrt(tally.uses[place]) * min(1.0, word.strength / _FULL_STRENGTH)
+        weight *= usage.articles / (usage.articles + 0.7)
+        tally.weights[place] = weight * rarity * (1 + _SUBJECT_NAME_BONUS * name) * focus * math.sqrt(focus)
+
+
+@step
+def _name_share(usage: _Usage) -> float:
+    return usage.capitalised / (usage.capitalised + usage.lower_case + 0.5)
 
 
 @step
 def _ones(bits: int) -> int:
+    """How many bits are set."""
     count = 0
     while bits:
         bits &= bits - 1
@@ -126,57 +156,26 @@ def _ones(bits: int) -> int:
 
 
 @step
-def sign(words: Records, pieces: Floats, tally: Tally, weights: Floats, into: Signature, centre: Floats, pace: float) -> None:
-    """Makes the signature that has these weights, and moves the centre towards it."""
+def _sign(words: Records, pieces: Floats, tally: Tally, into: Signature, centre: Floats, seen: float) -> None:
+    """Makes the signature that has the tally's weights, and moves the centre towards it."""
     clear(into)
-    bar = bar_for(weights, tally.count, ARTICLE_TERMS)
+    bar = bar_for(tally.weights, tally.count, ARTICLE_TERMS)
     for place in range(tally.count):
-        if weights[place] >= bar:
-            word, weight = words[tally.words[place]], weights[place]
+        if tally.weights[place] >= bar:
+            word, weight = words[tally.words[place]], tally.weights[place]
             for piece in range(word.piece_count):
+                row = pieces[word.pieces[piece]]
                 for axis in range(DIMENSIONS):
-                    into.vector[axis] += weight * pieces[word.pieces[piece], axis]
-    keep_heaviest(tally.terms, weights, tally.count, ARTICLE_TERMS, into)
+                    into.vector[axis] += weight * row[axis]
+    keep_heaviest(tally.terms, tally.weights, tally.count, ARTICLE_TERMS, into)
     for place in range(into.length):
         into.weights[place] /= into.norm
     into.name_norm /= into.norm + 1e-9
-    into.core_norm /= into.norm * into.norm + 1e-9
     into.norm = into.size = 1.0
     square = np.float32(1e-12)
     for axis in range(DIMENSIONS):
         square += into.vector[axis] * into.vector[axis]
-    length = np.float32(math.sqrt(square))
+    scale, pace = np.float32(1 / math.sqrt(square)), np.float32(1 / seen)
     for axis in range(DIMENSIONS):
-        into.vector[axis] /= length
-        centre[axis] += np.float32(pace) * (into.vector[axis] - centre[axis])
-
-
-@step
-def count_terms(features: Features, start: int, text: int, end: int, tally: Tally) -> None:
-    for slot in range(_TABLE_SIZE):
-        tally.places[slot] = 0
-    # Capitals mark names only in a title that is in sentence case.
-    lower = 0
-    for at in range(start, text):
-        lower += features.cases[at] == LOWER
-    cased_from = start if 5 * lower >= 2 * (text - start) else text
-    title_weight = _TITLE_WEIGHT if text < end else 1
-
-    count = 0
-    for at in range(start, end):
-        term = features.words[features.tokens[at]].term & ~NAME_BIT
-        slot = (term >> 1) % _TABLE_SIZE
-        while tally.places[slot] and tally.terms[tally.places[slot] - 1] != term:
-            slot = (slot + 1) % _TABLE_SIZE
-        if not tally.places[slot]:
-            if count == _MOST_TERMS:
-                break
-            tally.terms[count], tally.words[count] = term, features.tokens[at]
-            tally.as_event[count], tally.cases[count] = 0, 255
-            count += 1
-            tally.places[slot] = count
-        place = tally.places[slot] - 1
-        tally.as_event[place] += title_weight if at < text else _LEAD_WEIGHT if at < text + _LEAD_WORDS else 1
-        if at >= cased_from:
-            tally.cases[place] = min(tally.cases[place], features.cases[at])
-    tally.count = count
+        into.vector[axis] *= scale
+        centre[axis] += pace * (into.vector[axis] - centre[axis])

@@ -5,20 +5,18 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from newshive.compiled import Float, Int, Ints, Records, step
+from newshive.compiled import Floats, Int, Ints, Records, step
 from newshive.organise.adaptive.decide import Evidence, Model
-from newshive.organise.adaptive.shelf import SLOTS, Search, Shelf
+from newshive.organise.adaptive.shelf import CANDIDATES, SLOTS, Search, Shelf
 from newshive.organise.adaptive.signature import Likeness, Probe, Signature, Vector
 from newshive.organise.adaptive.stream import Stream
-from newshive.organise.adaptive.weigh import Statistics, Tally
+from newshive.organise.adaptive.weigh import Statistics
+from newshive.organise.adaptive.tally import Tally
 from newshive.organise.reprints import MEMORY
 
 CONTAINER_SIZE = 1024
 DESK_LIMIT = 1 << 12
-"""The kernel hands back once it has noted this many changes or decisions. One article adds under 2 * SLOTS."""
-
-P = dict(slow=168, fast=6, r0=10, floor=0.3, nfloor=2, hfloor=20, cap=6, name=0.9, rare=1, shrink=40, join=0, smerge=0, file=0.26, meaning=0.2, tight=0.01, grow=0.02, found=0.3, alone=3, merge=0.45, mgrow=0.0, late=0.0, prior=0.03, words=0.0, least=0.08, split=0.32, novel=0.12, routine=0.1, tf=0.5, core=0.4, mcore=0.5, mmeaning=0.2, horizon=1000, evict=0.03, over=0.2, sigma=16, mprior=0.035, full=10, han=1, focus0=0.2, fmin=0.02, fmax=0.25, fpow=0.7, dominant=1)
-Knobs = type("Knobs", (), {"__annotations__": dict.fromkeys(P, Float)})
+"""The kernel hands back once it has noted this many changes or decisions. One article adds under 4 * SLOTS."""
 
 
 class Working:
@@ -31,9 +29,9 @@ class Working:
     subjects: Annotated[Records, (Signature, SLOTS)]
     """Each story's signature as a subject, in the same slot. A topic's signature is the sum of these."""
     topics: Shelf
-    recent: Annotated[NDArray[np.uint16], f"{MEMORY}u2"]
+    recent: Annotated[Ints, f"{MEMORY}i8"]
     """The story slot of each recent log position, for its reprints to follow."""
-    waiting: Annotated[NDArray[np.uint16], f"{CONTAINER_SIZE}u2"]
+    waiting: Annotated[Ints, f"{CONTAINER_SIZE}i8"]
     """The global container: the slots of new stories, which are to have a second look."""
     waiting_count: Int
 
@@ -51,15 +49,17 @@ class Desk:
     stories: Search
     topics: Search
     likeness: Likeness
+    # For reorganising a topic.
     halves: Annotated[Records, (Signature, 2)]
     centre: Vector
-    members: Annotated[NDArray[np.uint16], f"{SLOTS}u2"]
+    members: Annotated[Ints, f"{SLOTS}i8"]
+    fits: Annotated[Floats, f"{SLOTS}f4"]
     sides: Annotated[NDArray[np.uint8], f"{SLOTS}u1"]
+    # What the last call to the kernel saw and did.
     evidence_count: Int
-    evidence: Annotated[Records, (Evidence, DESK_LIMIT + 2 * SLOTS)]
+    evidence: Annotated[Records, (Evidence, DESK_LIMIT + CANDIDATES + 1)]
     change_count: Int
-    changes: Annotated[Ints, f"({DESK_LIMIT + 2 * SLOTS},4)i8"]
-    K: Knobs
+    changes: Annotated[Ints, f"({DESK_LIMIT + 4 * SLOTS},4)i8"]
 
 
 @step
