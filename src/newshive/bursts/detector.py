@@ -1,22 +1,33 @@
-"""Tests each report's story for coverage well above what its past and the volume of other news predict."""
+"""Tests each report's story for coverage well above what its past and the volume of other news predict.
+
+Expectations are shares of the reports around it, so the hour and the weekday need no model of their own.
+"""
 
 import math
 from typing import Annotated
 
-from newshive.bursts.recent import Recent, append, count, follow, new_recent, since
-from newshive.compiled import Float, Int, Ints, kernel, records, step
+import numpy as np
+
+from newshive.bursts.recent import Recent, append, count, follow, since
+from newshive.compiled import Flags, Float, Int, Ints, Records, kernel, records, step
 from newshive.moments import DAY, HOUR
+from newshive.organise.clock import Times
 from newshive.organise.protocol import Batch, Placements
 from newshive.raised import Raised
 
 _WINDOW = 6 * HOUR
 _BASELINE = 3 * DAY
 _LEAST_BASELINE = 30
-_LEAST_REPORTS = 4
-_MOST_REPORTS = 64
+_LEAST_REPORTS, _MOST_REPORTS = 4, 64
 _ORDINARY_REPORTS = 3.0
-_LEAST_SURPRISE = 8.0
-_RUNNING_REPORTS = 6
+"""What a story with no past is expected to draw in the span of the baseline."""
+_LEAST_SURPRISE = 7.0
+_CROWDED = 8.0
+"""The bar rises steeply once more bursts than this were raised in about a day."""
+_RUNNING_REPORTS = 8
+"""A topic with this many reports in the baseline is running, and its bursts are local."""
+_TOPIC_PRIOR = 0.5
+"""How many of its topic's past reports a story with no past is credited with."""
 
 
 class _Finding:
@@ -30,25 +41,25 @@ class _Finding:
     articles: Annotated[Ints, f"{_MOST_REPORTS}i8"]
 
 
-class _Pace:
+class _Memory:
+    recent: Recent
     bursts: Float
     """How many were raised lately, each fading over a day."""
-    clock: Int
+    last_burst: Int
 
 
 class Detector:
     def __init__(self) -> None:
-        self._recent, self._pace = new_recent(), records(_Pace)
-        self.state = {"pace": self._pace, **self._recent._asdict()}
+        self._memory = records(_Memory)
+        self.state = {"memory": self._memory}
 
     def detect(self, batch: Batch, placed: Placements) -> list[Raised]:
-        findings = records(_Finding, len(placed.articles) + 1)
         counted = (
             batch.times.current & (batch.originals == 0) & ~batch.routine & (placed.articles["story"] != 0)
         )
+        findings = records(_Finding, len(counted) + 1)
         found = _detect(
-            self._recent,
-            self._pace,
+            self._memory,
             batch.first_position,
             batch.times,
             counted,
@@ -64,20 +75,27 @@ class Detector:
                 story,
                 topic,
                 round(expected, 3),
-                sorted(articles[:observed].tolist()),
+                np.sort(cited[:observed]).tolist(),
             )
-            for position, local, detected, story, topic, expected, observed, articles in findings[
+            for position, local, detected, story, topic, expected, observed, cited in findings[
                 :found
             ].tolist()
         ]
 
 
 @kernel
-def _detect(recent, pace, first_position, times, counted, placed, changes, findings) -> int:
-    found = change = 0
+def _detect(
+    memories: Records,
+    first_position: int,
+    times: Times,
+    counted: Flags,
+    placed: Records,
+    changes: Ints,
+    findings: Records,
+) -> int:
+    recent, found, change = memories[0].recent, 0, 0
     for article in range(len(placed)):
         position, clock, date = first_position + article, times.clock[article], times.own[article]
-        story, topic = placed[article].story, placed[article].topic
         while change < len(changes) and changes[change, 0] == position:
             follow(
                 recent,
@@ -88,42 +106,64 @@ def _detect(recent, pace, first_position, times, counted, placed, changes, findi
             )
             change += 1
         if counted[article]:
-            latest = append(recent, position, clock, date, story, topic)
-            if date <= clock and _rises(recent, latest, pace[0], findings[found]):
+            append(recent, position, clock, date, placed[article].story, placed[article].topic)
+            # A date ahead of the clock is not confirmed yet. The report counts once the clock has passed it.
+            if date <= clock and _bursts(memories[0], findings[found]):
                 found += 1
     return found
 
 
 @step
-def _rises(recent: Recent, latest: int, pace: _Pace, finding: _Finding) -> bool:
+def _bursts(memory: _Memory, finding: _Finding) -> bool:
+    """Whether the latest report makes a burst of its story."""
+    recent, latest = memory.recent, memory.recent.length - 1
     story, topic, now = recent.stories[latest], recent.topics[latest], recent.clocks[latest]
     start, oldest = since(recent, now - _WINDOW), since(recent, now - _BASELINE)
     if start - oldest < _LEAST_BASELINE or count(recent.stories, story, start, latest + 1) < _LEAST_REPORTS:
         return False
-    share = (count(recent.stories, story, oldest, start) + _ORDINARY_REPORTS) / (start - oldest)
-    observed, best = 0, 0.0
+    # One event raises one burst: the mark passes on for as long as its reports keep coming.
     for at in range(latest, start - 1, -1):
-        if recent.stories[at] == story and recent.dates[at] <= now:
-            if recent.cited[at]:
-                recent.cited[latest] = True
-                return False
-            if observed < _MOST_REPORTS:
-                finding.articles[observed] = recent.positions[at]
-                observed += 1
-                expected = share * (latest + 1 - since(recent, recent.clocks[at]))
-                surprise = observed * math.log(observed / expected) - observed + expected
-                if observed >= _LEAST_REPORTS and observed > expected and surprise > best:
-                    best, finding.observed, finding.expected = surprise, observed, expected
-    lately = pace.bursts * math.exp((pace.clock - now) / DAY) if pace.bursts else 0.0
-    if best < _LEAST_SURPRISE + (lately / 6) ** 3:
+        if recent.cited[at] and recent.stories[at] == story:
+            recent.cited[latest] = True
+            return False
+
+    lately = memory.bursts * math.exp((memory.last_burst - now) / DAY) if memory.bursts else 0.0
+    if _surprise(recent, oldest, start, finding) < _LEAST_SURPRISE + (lately / _CROWDED) ** 4:
         return False
-    pace.bursts, pace.clock = lately + 1, now
-    recent.cited[latest] = True
+    memory.bursts, memory.last_burst, recent.cited[latest] = lately + 1, now, True
     finding.position, finding.detected, finding.story, finding.topic = (
         recent.positions[latest],
         now,
         story,
         topic,
     )
-    finding.local = topic != 0 and count(recent.topics, topic, oldest, start) >= _RUNNING_REPORTS
     return True
+
+
+@step
+def _surprise(recent: Recent, oldest: int, start: int, finding: _Finding) -> float:
+    """The highest Poisson log-likelihood ratio over the spans that end now and begin with one of its reports.
+
+    Inside a running topic, a story is expected to keep its share of that topic's reports.
+    """
+    end = recent.length
+    story, topic, now = recent.stories[end - 1], recent.topics[end - 1], recent.clocks[end - 1]
+    past = count(recent.stories, story, oldest, start)
+    topic_past = count(recent.topics, topic, oldest, start) if topic else 0
+    finding.local = topic_past - past >= _RUNNING_REPORTS
+    observed, best = 0, 0.0
+    for at in range(end - 1, start - 1, -1):
+        if recent.stories[at] == story and recent.dates[at] <= now and observed < _MOST_REPORTS:
+            finding.articles[observed] = recent.positions[at]
+            observed += 1
+            # Reports with one timestamp have no order, as when only the day is known.
+            first = since(recent, recent.clocks[at])
+            expected = (past + _ORDINARY_REPORTS) * (end - first) / (start - oldest)
+            if finding.local:
+                expected = max(
+                    expected, (past + _TOPIC_PRIOR) * count(recent.topics, topic, first, end) / topic_past
+                )
+            surprise = observed * math.log(observed / expected) - observed + expected
+            if observed >= _LEAST_REPORTS and observed > expected and surprise > best:
+                best, finding.observed, finding.expected = surprise, observed, expected
+    return best

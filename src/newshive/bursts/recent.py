@@ -1,62 +1,49 @@
 """The last few days of independent reports, under the stories and topics that hold them now."""
 
-from typing import NamedTuple
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
 
 from newshive.changes import STORY_FILED, STORY_MERGED, TOPIC_MERGED
-from newshive.compiled import Flags, Ints, step
+from newshive.compiled import Int, Ints, step
 
 _KEPT = 1 << 15
+_ROOM = 2 * _KEPT
 
 
-class Recent(NamedTuple):
+class Recent:
     """A column for each field, oldest first, so that counting over a span is one vectorised loop."""
 
-    length: Ints
-    positions: Ints
-    clocks: Ints
-    dates: Ints
-    stories: NDArray[np.int32]
-    topics: NDArray[np.int32]
-    cited: Flags
+    length: Int
+    positions: Annotated[Ints, f"{_ROOM}i8"]
+    clocks: Annotated[Ints, f"{_ROOM}i8"]
+    dates: Annotated[Ints, f"{_ROOM}i8"]
+    stories: Annotated[NDArray[np.int32], f"{_ROOM}i4"]
+    topics: Annotated[NDArray[np.int32], f"{_ROOM}i4"]
+    cited: Annotated[NDArray[np.uint8], f"{_ROOM}u1"]
     """Whether a burst has accounted for it."""
 
 
-def new_recent() -> Recent:
-    room = 2 * _KEPT
-    return Recent(
-        np.zeros(1, np.int64),
-        np.zeros(room, np.int64),
-        np.zeros(room, np.int64),
-        np.zeros(room, np.int64),
-        np.zeros(room, np.int32),
-        np.zeros(room, np.int32),
-        np.zeros(room, np.bool_),
-    )
-
-
 @step
-def append(recent: Recent, position: int, clock: int, date: int, story: int, topic: int) -> int:
-    if recent.length[0] == 2 * _KEPT:
+def append(recent: Recent, position: int, clock: int, date: int, story: int, topic: int) -> None:
+    if recent.length == _ROOM:
         for at in range(_KEPT):
             old = at + _KEPT
             recent.positions[at], recent.clocks[at] = recent.positions[old], recent.clocks[old]
             recent.dates[at], recent.cited[at] = recent.dates[old], recent.cited[old]
             recent.stories[at], recent.topics[at] = recent.stories[old], recent.topics[old]
-        recent.length[0] = _KEPT
-    at = recent.length[0]
+        recent.length = _KEPT
+    at = recent.length
     recent.positions[at], recent.clocks[at], recent.dates[at] = position, clock, date
     recent.stories[at], recent.topics[at], recent.cited[at] = story, topic, False
-    recent.length[0] += 1
-    return int(at)
+    recent.length += 1
 
 
 @step
 def since(recent: Recent, clock: int) -> int:
     """The first report seen at or after that reading of the clock."""
-    low, high = max(0, recent.length[0] - _KEPT), recent.length[0]
+    low, high = max(0, recent.length - _KEPT), recent.length
     while low < high:
         middle = (low + high) // 2
         if recent.clocks[middle] < clock:
@@ -82,8 +69,8 @@ def follow(recent: Recent, start: int, kind: int, subject: int, other: int) -> N
         chosen = recent.topics if kind == TOPIC_MERGED else recent.stories
         changed = recent.stories if kind == STORY_MERGED else recent.topics
         wanted = np.int32(subject)
-        for block in range(start, recent.length[0], 256):
-            stop = min(block + 256, recent.length[0])
+        for block in range(start, recent.length, 256):
+            stop = min(block + 256, recent.length)
             if count(chosen, subject, block, stop):
                 for at in range(block, stop):
                     if chosen[at] == wanted:

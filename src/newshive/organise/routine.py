@@ -17,7 +17,9 @@ _HABIT = 4
 """On how many days an outlet must have used a pair of words, or a slug, for it to be a habit."""
 _HABIT_GAP = 4
 """A habit is broken after this many days without it."""
-_TEMPLATE_SHARE = 0.7
+_HABIT_USES = 4
+"""How often a named outlet must have used it otherwise, so that a flood of filings is known on its first day."""
+_TEMPLATE_SHARE = 0.65
 _STYLE_MEMORY = 2000
 _STYLE_EVIDENCE = 20
 _SENTENCE_CASE_SHARE = 0.15
@@ -26,7 +28,8 @@ _SENTENCE_CASE_SHARE = 0.15
 class _Habit:
     key: Annotated[int, "u4"]
     day: Annotated[int, "i4"]
-    days: Annotated[int, "i4"]
+    days: Annotated[int, "i2"]
+    uses: Annotated[int, "i2"]
 
 
 class _Style:
@@ -59,9 +62,9 @@ def _flag(features: Features, times: Ints, state: _State, routine: Flags) -> Non
         habitual = 0
         for at in range(start, end - 1):
             pair = mix(features.words[features.tokens[at]].term, features.words[features.tokens[at + 1]].term)
-            habitual += _is_habit(state.habits, mix(source, pair), day)
+            habitual += _is_habit(state.habits, mix(source, pair), day, source != 0)
         templated = habitual > 0 and habitual >= _TEMPLATE_SHARE * (end - start - 1)
-        standing = slug != 0 and _is_habit(state.habits, mix(source, slug), day)
+        standing = slug != 0 and _is_habit(state.habits, mix(source, slug), day, source != 0)
         passed_on = source != 0 and _breaks_house_style(
             features, start, end, state.styles[source % len(state.styles)], source
         )
@@ -69,19 +72,21 @@ def _flag(features: Features, times: Ints, state: _State, routine: Flags) -> Non
 
 
 @step
-def _is_habit(habits: Records, key: int, day: int) -> bool:
+def _is_habit(habits: Records, key: int, day: int, named: bool) -> bool:
     habit = habits[key % len(habits)]
     day &= 0x3FFFFFFF
     if habit.key != key:
         # A newcomer wears a habit down, and takes its place only when nothing is left of it.
         habit.days -= 1
         if habit.days <= 0:
-            habit.key, habit.day, habit.days = key, day, 1
+            habit.key, habit.day, habit.days, habit.uses = key, day, 1, 1
         return False
     if day > habit.day:
-        habit.days = min(habit.days + 1, 30) if day - habit.day <= _HABIT_GAP else 1
-    habit.day = day
-    return bool(habit.days >= _HABIT)
+        habit.days = min(habit.days + 1, 30)
+    if day - habit.day > _HABIT_GAP:
+        habit.days, habit.uses = 1, 0
+    habit.day, habit.uses = day, min(habit.uses + 1, 100)
+    return bool(habit.days >= _HABIT or (named and habit.uses > _HABIT_USES))
 
 
 @step

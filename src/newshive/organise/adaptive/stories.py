@@ -9,6 +9,7 @@ from newshive.organise.adaptive import topics
 from newshive.organise.adaptive.decide import Model, decide
 from newshive.organise.adaptive.shelf import claim, nearest, post
 from newshive.organise.adaptive.signature import Likeness, Signature, absorb, clear, compare, spread
+from newshive.organise.adaptive.stream import wire_likeness
 from newshive.organise.adaptive.working import Desk, Working, note_change
 from newshive.organise.protocol import Placement
 
@@ -16,6 +17,9 @@ IDLE = 21 * DAY
 """A story takes no article from further away in time than this, and leaves the working set after it."""
 
 _LEAST_LIKENESS = 0.05
+_WIRE_CAUTION = 2.3
+"""In log odds. The models are fitted to many outlets paraphrasing one event. A wire repeats its own wording
+when it follows one up, and its loose matches are other events."""
 _HOPELESS = -20.0
 _WORTH_A_LOOK = -2.0
 """A runner-up with these log odds may be the same event as the winner."""
@@ -34,11 +38,12 @@ def choose(working: Working, desk: Desk, placement: Placement) -> tuple[int, int
         likeness.score = 0.0 if apart else 0.6 * likeness.terms + 0.4 * likeness.meaning
         closest = max(closest, likeness.score)
 
+    caution = _WIRE_CAUTION * wire_likeness(working.stream)
     best = runner_up = 0
     best_odds = runner_up_odds = _HOPELESS
     for rank in range(desk.stories.count):
         if found[rank].score > max(_LEAST_LIKENESS, closest / 2):
-            odds = _odds(working, desk, desk.join, desk.event, 0, date, found[rank])
+            odds = _odds(working, desk, desk.join, desk.event, 0, date, found[rank]) - caution
             if odds > best_odds:
                 runner_up, runner_up_odds = best, best_odds
                 best, best_odds = found[rank].slot, odds

@@ -10,8 +10,8 @@ from newshive.organise.adaptive.decide import Evidence, Model
 from newshive.organise.adaptive.shelf import CANDIDATES, SLOTS, Search, Shelf
 from newshive.organise.adaptive.signature import Likeness, Probe, Signature, Vector
 from newshive.organise.adaptive.stream import Stream
-from newshive.organise.adaptive.weigh import Statistics
 from newshive.organise.adaptive.tally import Tally
+from newshive.organise.adaptive.weigh import Statistics
 from newshive.organise.reprints import MEMORY
 
 CONTAINER_SIZE = 1024
