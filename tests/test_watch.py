@@ -352,11 +352,12 @@ def test_polling_follows_a_sources_output_and_backs_off(serve, desk):
 
 
 def breaking(count, at):
+    """Each is from an outlet of its own, since one outlet's like headlines would be routine."""
+    voices = ["police", "rescuers", "doctors", "witnesses", "ministers", "unions", "engineers"]
     return [
-        item(f"/crash{n}", f"Express train derails on Corvath viaduct, {word} say", at - n)
-        for n, word in enumerate(
-            ["police", "rescuers", "doctors", "witnesses", "ministers", "unions", "engineers"][:count]
-        )
+        item(f"/crash{n}", f"Express train derails on Corvath viaduct, {voice} say", at - n)
+        + f'<source url="https://{voice}.example/">{voice}</source>'
+        for n, voice in enumerate(voices[:count])
     ]
 
 
