@@ -72,7 +72,7 @@ def load(path: Path, label: str, daily: bool, extractor: Extractor) -> list[Stre
 
 
 def variants(labelled: Labelled, daily: bool) -> Iterator[Labelled]:
-    """Labelled sets hold mostly big stories in one format. Real streams also have one-offs and bare titles."""
+    """Labelled sets hold mostly big stories in one format. Real streams add one-offs and bare titles."""
     forms = [labelled]
     if all(row.text for row, _ in labelled):
         if mean(bool(row.title) for row, _ in labelled) > 0.9:

@@ -80,7 +80,7 @@ def test_help_and_listings_load_nothing_heavy(cli, words):
     imported = {
         line.split("|")[-1].strip() for line in cli(*words, PYTHONPROFILEIMPORTTIME="1").stderr.splitlines()
     }
-    assert "typer" in imported
+    assert "click" in imported
     assert not imported & {"aiohttp", "numpy", "numba"}
 
 

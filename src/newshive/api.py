@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO, Literal, Self, get_args
+from typing import TYPE_CHECKING, Any, BinaryIO, Literal, Self, TypeAlias, get_args
 
 from newshive import export, ids, period
 from newshive.catalogue import Catalogue, Period, activity, moment
@@ -41,6 +41,8 @@ if TYPE_CHECKING:
 
     from newshive.collect.watcher import Watcher
     from newshive.pipeline.writer import Writer
+
+    Frame: TypeAlias = polars.DataFrame | polars.LazyFrame | pandas.DataFrame
 
 PathLike = str | os.PathLike[str]
 Exportable = Literal["articles", "stories", "topics", "bursts"]
@@ -86,7 +88,7 @@ class Newshive:
 
     def add(
         self,
-        records: "Mapping[str, Any] | Iterable[Mapping[str, Any]] | polars.DataFrame | polars.LazyFrame | pandas.DataFrame",
+        records: "Mapping[str, Any] | Iterable[Mapping[str, Any]] | Frame",
         layout: Layout | None = None,
         *,
         on_problem: Callable[[Problem], None] | None = None,
@@ -260,7 +262,7 @@ class Newshive:
         source: str | None = None,
         limit: int | None = 20,
     ) -> Listing[Article]:
-        """The newest articles that have all the words. `"a phrase"`, `prefix*`, `-not` and `this OR that` work."""
+        """The newest articles with all the words. `"a phrase"`, `prefix*`, `-not` and `a OR b` work too."""
         with self._selecting(since, until, topic=topic, source=source, limit=limit) as (_, chosen):
             pass
         found = search.find(self._db, words, chosen, limit)
@@ -321,7 +323,7 @@ class Newshive:
         topic: str | None = None,
         source: str | None = None,
     ) -> None:
-        """Write all that passes the filters. The format defaults to the file's ending, or else to JSON Lines."""
+        """Write all that passes the filters. By default the file's ending gives the format."""
         path = Path(to).expanduser() if isinstance(to, str | os.PathLike) else None
         format = format or export.format_of(path)
         _check(what, get_args(Exportable), "export")

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import compress
 from typing import Any
 
@@ -18,8 +18,9 @@ from newshive.store.database import Database
 from newshive.store.selection import Selection
 
 SPANS = 16
-_BACKGROUND = 1000
-_SAMPLE = 80
+_BACKGROUND = 800
+_SAMPLE = 64
+_labeller_for = lru_cache(maxsize=1)(Labeller)
 
 Period = tuple[int, int] | None
 
@@ -131,7 +132,7 @@ class Catalogue:
 
     @cached_property
     def _labeller(self) -> Labeller:
-        return Labeller(articles.headlines(self._db, self._everywhere(_BACKGROUND)))
+        return _labeller_for(tuple(articles.headlines(self._db, self._everywhere(_BACKGROUND))))
 
     def _everywhere(self, count: int) -> Sequence[int]:
         return _sample(range(1, log.last_position(self._db) + 1), count)

@@ -10,6 +10,7 @@ import numba
 import numpy as np
 import xxhash
 from numba.core import event
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 _P = ParamSpec("_P")
@@ -24,8 +25,8 @@ Records = NDArray[Any]
 Int = Annotated[int, "i8"]
 Float = Annotated[float, "f4"]
 
-# Kernels allocate nothing, so they can do without Numba's reference counting, which is slow to compile and run.
-_OPTIONS = {
+# Kernels allocate nothing, so they do without Numba's reference counting, which is slow to compile and run.
+_OPTIONS: dict[str, Any] = {
     "_nrt": False,
     "error_model": "numpy",
     "no_cfunc_wrapper": True,
@@ -35,21 +36,21 @@ _OPTIONS = {
 
 def kernel(function: Callable[_P, _R]) -> Callable[_P, _R]:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
-    # Numba's cache misses edits to a callee in another file, so the cache's name carries all of their sources.
+    # Numba's cache misses edits to a callee in another file, so the cache's name carries all their sources.
     function.__qualname__ += f"_{sources_digest()}"
     return cast("Callable[_P, _R]", numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
 
 
 def step(function: Callable[_P, _R]) -> Callable[_P, _R]:
     """Compile a function that only kernels and other steps call."""
-    return cast("Callable[_P, _R]", numba.extending.register_jitable(**_OPTIONS)(function))
+    return register_jitable(**_OPTIONS)(function)
 
 
 def records(layout: type, count: int = 1) -> Records:
     """A zeroed array of records with a field for each attribute of `layout`.
 
     An attribute is `Annotated[type, NumPy format]`, `Annotated[Records, (layout, count)]` or another layout.
-    Nesting lets a kernel pass all its state as one pointer, which compiles several times faster than arrays do.
+    Nesting lets a kernel pass all its state as one pointer, which compiles faster than many arrays do.
     """
     return np.zeros(count, _dtype(layout))
 
@@ -82,10 +83,12 @@ class _CompilationNotice(event.Listener):
     def on_start(self, started: Any) -> None:
         if not self.given and started.data["dispatcher"].py_func.__module__.startswith("newshive."):
             self.given = True
-            logging.getLogger("newshive").info("Compiling for this machine. This takes a few seconds, once.")
+            logging.getLogger("newshive").info(
+                "Compiling for this machine. This takes about 15 seconds, once."
+            )
 
     def on_end(self, ended: Any) -> None:
         pass
 
 
-event.register("numba:compile", _CompilationNotice())
+event.register("numba:compile", _CompilationNotice())  # type: ignore[no-untyped-call]

@@ -1,4 +1,4 @@
-"""The names that users see for the store's numbers: a1 is an article, s1 a story, t1 a topic and b1 a burst."""
+"""What users see of the store's numbers: a1 is an article, s1 a story, t1 a topic and b1 a burst."""
 
 import re
 

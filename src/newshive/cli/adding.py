@@ -1,20 +1,19 @@
 """The commands that add articles: run and demo."""
 
-import gc
 import time
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-from typer import Argument, Context, Exit, Option
+import click
 
 from newshive import Added, Newshive, Problem
 from newshive.cli import options, settings
 from newshive.cli.terminal import counted, say
 
-_DEMO_DB = Path("newshive-demo.db")
 
-
-def demo(db: Annotated[Path, Option("--db", metavar="PATH", help="The database.")] = _DEMO_DB) -> None:
+@click.command()
+@options.database(Path("newshive-demo.db"))
+def demo(db: Path) -> None:
     """Try newshive on a week of invented news, with no network."""
     from newshive import demo
 
@@ -25,43 +24,24 @@ def demo(db: Annotated[Path, Option("--db", metavar="PATH", help="The database."
         _conclude(news, demo.load(news), db, started)
 
 
-def run(
-    context: Context,
-    paths: Annotated[
-        list[str], Argument(metavar="PATH...", help="Files, folders or globs; - is standard input.")
-    ],
-    method: settings.MethodName = None,
-    title_column: options.TitleColumn = None,
-    text_column: options.TextColumn = None,
-    date_column: options.DateColumn = None,
-    url_column: options.UrlColumn = None,
-    source_column: options.SourceColumn = None,
-    id_column: options.IdColumn = None,
-    timezone: options.Timezone = "UTC",
-    day_first: options.DayFirst = None,
-    topics: settings.Topics = None,
-    stories: settings.Stories = None,
-    global_delta: settings.GlobalDelta = None,
-    local_delta: settings.LocalDelta = None,
-    global_sigma: settings.GlobalSigma = None,
-    local_sigma: settings.LocalSigma = None,
-    window: settings.Window = None,
-    fuzzifier: settings.Fuzzifier = None,
-    db: options.Db = options.DEFAULT_DB,
-) -> None:
+@click.command(short_help="Add articles from files, and show what they hold.")
+@click.argument("paths", nargs=-1, required=True, metavar="PATH...")
+@options.db
+@options.layout
+@settings.method
+def run(paths: tuple[str, ...], db: Path, **given: Any) -> None:
     """Add articles from files, and show the topics, stories and bursts.
 
-    Reads JSON Lines, JSON, CSV, TSV, Parquet and xlsx, gzipped or not. Rows that are stored already are passed over.
+    Each PATH is a file, a folder, a glob, or - for standard input. JSON Lines, JSON, CSV, TSV, Parquet, xlsx,
+    WARC, saved pages and saved feeds are read, gzipped or not. Rows that are stored already are passed over.
     """
     from newshive.cli.progress import progress_bar
 
-    # Rows hold no cycles, and looking for some among millions of them would take a tenth of the run.
-    gc.set_threshold(200_000, 50, 50)
     started = time.perf_counter()
-    with Newshive(db, method=settings.chosen_method(context)) as news:
+    with Newshive(db, method=settings.chosen_method(given)) as news:
         with progress_bar() as advance:
             added = news.add_files(
-                *paths, layout=options.chosen_layout(context), on_problem=report, on_progress=advance
+                *paths, layout=options.chosen_layout(given), on_problem=report, on_progress=advance
             )
         _conclude(news, added, db, started)
 
@@ -84,7 +64,7 @@ def _conclude(news: Newshive, added: Added, db: Path, started: float) -> None:
         + (f" ({detail})." if detail else ".")
     )
     if skipped and not added.articles + added.duplicates:
-        raise Exit(1)
+        raise SystemExit(1)
     if added.late:
         say(
             f"{counted(added.late, 'article')} dated before the stream's end cannot raise bursts. "
@@ -108,11 +88,6 @@ def _front_page(news: Newshive, db: Path) -> None:
         tables.heading("The largest bursts")
         tables.bursts(news, bursts)
     elif news.overview().last is None:
-        say(
-            "\nThe articles have no dates, so there are no bursts. If a column holds them, name it with --date-column."
-        )
-    where = options.db_option(db)
-    say(
-        f"\nNext: newshive show {topics[0].id if topics else 'a1'}{where}    Also: topics, stories, bursts, search, export",
-        "dim",
-    )
+        say("\nWith no dates there are no bursts. If a column holds them, name it with --date-column.")
+    command = f"newshive show {topics[0].id if topics else 'a1'}{options.db_option(db)}"
+    say(f"\nNext: {command}    Also: topics, stories, bursts, search, export", "dim")

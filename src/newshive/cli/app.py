@@ -1,51 +1,34 @@
 """The program: its commands, and what becomes of errors."""
 
+import gc
 import logging
 import os
 import sys
-from typing import Annotated
 
-import typer
+import click
 
 from newshive.cli import adding, evaluating, exporting, listings, showing, sources, watching
 from newshive.cli.terminal import say
 from newshive.errors import NewshiveError
 
-app = typer.Typer(
-    no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
+
+class _Program(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        """In the order of use, and not of the alphabet."""
+        return list(self.commands)
+
+
+app = _Program(
+    help="Group news into stories and topics as it arrives, and flag bursts. Start with `newshive demo`.",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    commands=[
+        *(adding.demo, adding.run),
+        *(sources.add, sources.remove, sources.sources, watching.watch),
+        *(listings.topics, listings.stories, listings.bursts, showing.show, listings.search),
+        *(exporting.export, evaluating.evaluate),
+    ],
 )
-for command in (adding.demo, adding.run, listings.topics, listings.stories, listings.bursts, showing.show):
-    app.command()(command)
-# A search word may begin with a minus.
-app.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})(
-    listings.search
-)
-app.command()(exporting.export)
-for following in (sources.add, sources.remove, sources.sources, watching.watch):
-    app.command()(following)
-app.command()(evaluating.evaluate)
-
-
-def _print_version(asked: bool) -> None:
-    if asked:
-        from importlib.metadata import version
-
-        print(f"newshive {version('newshive')}")
-        raise typer.Exit
-
-
-@app.callback()
-def _program(
-    version: Annotated[
-        bool,
-        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit."),
-    ] = False,
-) -> None:
-    """Group news into stories and topics as it arrives, and flag bursts. Start with `newshive demo`."""
+click.version_option(package_name="newshive")(app)
 
 
 class _Notices(logging.Handler):
@@ -54,6 +37,8 @@ class _Notices(logging.Handler):
 
 
 def main() -> None:
+    # Rows and imports make few cycles, and looking for them as often as usual takes a tenth of the time.
+    gc.set_threshold(200_000, 50, 50)
     logger = logging.getLogger("newshive")
     logger.setLevel(logging.INFO)
     logger.addHandler(_Notices())

@@ -1,8 +1,8 @@
 """The command that scores a method against labels."""
 
-from typing import Annotated
+from typing import Any
 
-from typer import Argument, Context, Option
+import click
 
 import newshive
 from newshive.cli import options, settings
@@ -10,32 +10,16 @@ from newshive.cli.adding import report
 from newshive.cli.terminal import console, counted, print_json, say
 
 
-def evaluate(
-    context: Context,
-    paths: Annotated[list[str], Argument(metavar="FILE...", help="Labelled articles, as `run` reads them.")],
-    label: Annotated[str, Option(metavar="COLUMN", help="The column that names each article's true group.")],
-    method: settings.MethodName = None,
-    title_column: options.TitleColumn = None,
-    text_column: options.TextColumn = None,
-    date_column: options.DateColumn = None,
-    url_column: options.UrlColumn = None,
-    source_column: options.SourceColumn = None,
-    id_column: options.IdColumn = None,
-    timezone: options.Timezone = "UTC",
-    day_first: options.DayFirst = None,
-    topics: settings.Topics = None,
-    stories: settings.Stories = None,
-    global_delta: settings.GlobalDelta = None,
-    local_delta: settings.LocalDelta = None,
-    global_sigma: settings.GlobalSigma = None,
-    local_sigma: settings.LocalSigma = None,
-    window: settings.Window = None,
-    fuzzifier: settings.Fuzzifier = None,
-    as_json: options.Json = False,
-    db: Annotated[
-        str | None, Option(hidden=True)
-    ] = None,  # Every command accepts it, and this one needs none.
-) -> None:
+@click.command()
+@click.argument("paths", nargs=-1, required=True, metavar="FILE...")
+@click.option(
+    "--label", required=True, metavar="COLUMN", help="The column that names each article's true group."
+)
+@options.as_json
+@options.layout
+@settings.method
+@click.option("--db", hidden=True)  # Every command accepts it, and this one needs none.
+def evaluate(paths: tuple[str, ...], label: str, as_json: bool, **given: Any) -> None:
     """Score the stories and topics against your own labels.
 
     The method never sees the labels, and no database is read or changed.
@@ -46,8 +30,8 @@ def evaluate(
         result = newshive.evaluate(
             paths,
             label,
-            method=settings.chosen_method(context),
-            layout=options.chosen_layout(context),
+            method=settings.chosen_method(given),
+            layout=options.chosen_layout(given),
             on_problem=report,
             on_progress=advance,
         )

@@ -1,31 +1,35 @@
 """The commands that list: topics, stories, bursts and search."""
 
-from typing import Annotated, Any
+from pathlib import Path
+from typing import Any, get_args
 
-from typer import Argument, BadParameter, Option
+import click
 
 from newshive import Listing, Newshive
-from newshive.cli.options import DEFAULT_DB, All, Db, InTopic, Json, Limit, Since, Source, Until
+from newshive.cli import options
 from newshive.cli.terminal import print_json, say
 from newshive.period import RECENT
 from newshive.records import Scope
 
 _LIMIT = 20
 
+_listing = options.together(
+    options.filters,
+    click.option(
+        "--limit", type=click.IntRange(min=0), metavar="N", help=f"How many to list; by default {_LIMIT}."
+    ),
+    click.option("--all", "all_", is_flag=True, help="List all, from the start of the stream."),
+    options.as_json,
+    options.db,
+)
 
-def topics(
-    since: Since = None,
-    until: Until = None,
-    topic: InTopic = None,
-    source: Source = None,
-    limit: Limit = None,
-    all_: All = False,
-    as_json: Json = False,
-    db: Db = DEFAULT_DB,
-) -> None:
+
+@click.command(short_help="List the leading topics.")
+@_listing
+def topics(db: Path, as_json: bool, all_: bool, **filters: Any) -> None:
     """List the topics with the most independent reports in the stream's last 31 days."""
     with Newshive(db, create=False) as news:
-        found = news.topics(until=until, topic=topic, source=source, **_bounds(since, limit, all_))
+        found = news.topics(**_bounded(filters, all_, RECENT))
     if _for_people(found, "topics", as_json, all_):
         from newshive.cli import tables
 
@@ -33,19 +37,12 @@ def topics(
         tables.topics((each, ()) for each in found)
 
 
-def stories(
-    since: Since = None,
-    until: Until = None,
-    topic: InTopic = None,
-    source: Source = None,
-    limit: Limit = None,
-    all_: All = False,
-    as_json: Json = False,
-    db: Db = DEFAULT_DB,
-) -> None:
+@click.command(short_help="List the leading stories.")
+@_listing
+def stories(db: Path, as_json: bool, all_: bool, **filters: Any) -> None:
     """List the stories with the most independent reports in the stream's last 31 days."""
     with Newshive(db, create=False) as news:
-        found = news.stories(until=until, topic=topic, source=source, **_bounds(since, limit, all_))
+        found = news.stories(**_bounded(filters, all_, RECENT))
     if _for_people(found, "stories", as_json, all_):
         from newshive.cli import tables
 
@@ -53,30 +50,18 @@ def stories(
         tables.stories(found)
 
 
-def bursts(
-    since: Since = None,
-    until: Until = None,
-    topic: InTopic = None,
-    source: Source = None,
-    scope: Annotated[
-        Scope | None, Option(help="Only bursts against all news, or only those inside a topic.")
-    ] = None,
-    largest: Annotated[bool, Option("--largest", help="Order by the coverage that followed.")] = False,
-    limit: Limit = None,
-    all_: All = False,
-    as_json: Json = False,
-    db: Db = DEFAULT_DB,
-) -> None:
+@click.command(short_help="List the latest bursts.")
+@click.option(
+    "--scope",
+    type=click.Choice(get_args(Scope)),
+    help="Only bursts against all news, or only those inside a topic.",
+)
+@click.option("--largest", is_flag=True, help="Order by the coverage that followed.")
+@_listing
+def bursts(db: Path, as_json: bool, all_: bool, **filters: Any) -> None:
     """List the bursts of the stream's last 31 days, newest first."""
     with Newshive(db, create=False) as news:
-        found = news.bursts(
-            until=until,
-            topic=topic,
-            source=source,
-            scope=scope,
-            largest=largest,
-            **_bounds(since, limit, all_),
-        )
+        found = news.bursts(**_bounded(filters, all_, RECENT))
         if _for_people(found, "bursts", as_json, all_):
             from newshive.cli import tables
 
@@ -84,46 +69,34 @@ def bursts(
             tables.bursts(news, found)
 
 
-def search(
-    words: Annotated[
-        list[str], Argument(help='All must occur. Also: "a phrase", prefix*, -not, this OR that.')
-    ],
-    since: Since = None,
-    until: Until = None,
-    topic: InTopic = None,
-    source: Source = None,
-    limit: Annotated[int | None, Option(min=0, metavar="N", help="How many to list.  [default: 20]")] = None,
-    all_: All = False,
-    as_json: Json = False,
-    db: Db = DEFAULT_DB,
-) -> None:
-    """Find articles by their words, newest first."""
+# A word may begin with a minus, so this command has no short options.
+@click.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+@click.argument("words", nargs=-1, required=True)
+@_listing
+def search(words: tuple[str, ...], db: Path, as_json: bool, all_: bool, **filters: Any) -> None:
+    """Find articles by their words, newest first.
+
+    All WORDS must occur. These work too: "a phrase", prefix*, -not, this OR that.
+    """
     if unknown := [word for word in words if word.startswith("--")]:
-        raise BadParameter(f"No such option: {unknown[0]}")
-    # The shell has taken the quotes off a phrase that stands among other words.
-    query = " ".join(
-        f'"{word}"' if " " in word and '"' not in word and len(words) > 1 else word for word in words
-    )
+        raise click.NoSuchOption(unknown[0])
+    # The shell has taken the quotes off a phrase.
+    query = " ".join(f'"{word}"' if " " in word and _is_plain(word) else word for word in words)
     with Newshive(db, create=False) as news:
-        found = news.search(
-            query,
-            since=since,
-            until=until,
-            topic=topic,
-            source=source,
-            limit=_bounds(since, limit, all_)["limit"],
-        )
+        found = news.search(query, **_bounded(filters, all_, None))
     if _for_people(found, "articles", as_json, True):
         from newshive.cli import tables
 
         tables.articles(found, with_story=True)
 
 
-def _bounds(since: str | None, limit: int | None, all_: bool) -> dict[str, Any]:
-    return {
-        "since": since or (None if all_ else RECENT),
-        "limit": _LIMIT if limit is None and not all_ else limit,
-    }
+def _is_plain(words: str) -> bool:
+    return not any(mark in words for mark in ('"', "*", " -", " OR "))
+
+
+def _bounded(filters: dict[str, Any], all_: bool, since: str | None) -> dict[str, Any]:
+    usual = {} if all_ else {"since": since, "limit": _LIMIT}
+    return filters | {name: value for name, value in usual.items() if filters[name] is None}
 
 
 def _for_people(found: Listing[Any], name: str, as_json: bool, everywhere: bool) -> bool:

@@ -1,61 +1,83 @@
 """The options that several commands share."""
 
 import shlex
+from collections.abc import Callable
+from functools import reduce
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-from typer import Context, Option
+import click
 
 from newshive import Layout
+from newshive.following import DELAY
 
 DEFAULT_DB = Path("newshive.db")
 
-Db = Annotated[Path, Option("--db", envvar="NEWSHIVE_DB", metavar="PATH", help="The database.")]
-Json = Annotated[bool, Option("--json", help="Print JSON.")]
-Since = Annotated[
-    str | None,
-    Option(
+Decorator = Callable[[Callable[..., None]], Callable[..., None]]
+
+_COLUMNS = {"title": "title", "text": "text", "date": "date", "url": "link", "source": "outlet", "id": "id"}
+
+
+def together(*options: Decorator) -> Decorator:
+    return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
+
+
+def database(default: Path, envvar: str | None = None) -> Decorator:
+    return click.option(
+        "--db",
+        type=Path,
+        default=default,
+        envvar=envvar,
+        show_default=True,
+        show_envvar=True,
+        metavar="PATH",
+        help="The database.",
+    )
+
+
+db = database(DEFAULT_DB, "NEWSHIVE_DB")
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+delay = click.option(
+    "--delay",
+    type=click.FloatRange(0, 86_400),
+    default=DELAY,
+    show_default=True,
+    metavar="S",
+    help="The least seconds between requests to one host.",
+)
+filters = together(
+    click.option(
+        "--since",
         metavar="WHEN",
         help="A date, a time in UTC, or a span back from the end of the stream: 90m, 24h, 7d, 2w.",
     ),
-]
-Until = Annotated[str | None, Option(metavar="WHEN", help="The last day or time, written as for --since.")]
-InTopic = Annotated[str | None, Option("--topic", metavar="ID", help="Only this topic.")]
-Source = Annotated[str | None, Option(metavar="NAME", help="Only this outlet's articles.")]
-Limit = Annotated[
-    int | None, Option("--limit", "-n", min=0, metavar="N", help="How many to list.  [default: 20]")
-]
-All = Annotated[bool, Option("--all", help="List all, from the start of the stream.")]
-Delay = Annotated[float, Option(min=0, metavar="S", help="The least seconds between requests to one host.")]
+    click.option("--until", metavar="WHEN", help="The last day or time, written as for --since."),
+    click.option("--topic", metavar="ID", help="Only this topic."),
+    click.option("--source", metavar="NAME", help="Only this outlet's articles."),
+)
+layout = together(
+    *(
+        click.option(
+            f"--{role}-column", metavar="NAME", help=f"The column with the {what}, if its name is unusual."
+        )
+        for role, what in _COLUMNS.items()
+    ),
+    click.option(
+        "--timezone",
+        default="UTC",
+        show_default=True,
+        metavar="ZONE",
+        help="The zone of dates that carry none, such as Europe/Berlin.",
+    ),
+    click.option("--day-first/--month-first", default=None, help="How to read a date such as 03/04/2024."),
+)
+
+
+def chosen_layout(given: dict[str, Any]) -> Layout:
+    columns = {"published" if role == "date" else role: given[f"{role}_column"] for role in _COLUMNS}
+    return Layout(**columns, timezone=given["timezone"], day_first=given["day_first"])
 
 
 def db_option(db: Path) -> str:
     """What a suggested command needs to find this database."""
     return "" if db == DEFAULT_DB else f" --db {shlex.quote(str(db))}"
-
-
-def _column(what: str) -> object:
-    return Option(metavar="NAME", help=f"The column with the {what}, if its name is unusual.")
-
-
-TitleColumn = Annotated[str | None, _column("title")]
-TextColumn = Annotated[str | None, _column("text")]
-DateColumn = Annotated[str | None, _column("date")]
-UrlColumn = Annotated[str | None, _column("link")]
-SourceColumn = Annotated[str | None, _column("outlet")]
-IdColumn = Annotated[str | None, _column("id")]
-Timezone = Annotated[
-    str, Option(metavar="ZONE", help="The zone of dates that carry none, such as Europe/Berlin.")
-]
-DayFirst = Annotated[
-    bool | None, Option("--day-first/--month-first", help="How to read a date such as 03/04/2024.")
-]
-
-
-def chosen_layout(context: Context) -> Layout:
-    """For a command that has all the options above, from the columns on."""
-    given = context.params
-    columns = {role: given[f"{role}_column"] for role in ("id", "url", "source", "title", "text")}
-    return Layout(
-        **columns, published=given["date_column"], timezone=given["timezone"], day_first=given["day_first"]
-    )

@@ -1,6 +1,7 @@
 """Draws one article, story, topic or burst in full."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import TypeVar
 
 from newshive import Article, Burst, Explanation, Newshive, Story, Topic
@@ -23,7 +24,7 @@ def draw(news: Newshive, found: Article | Story | Topic | Burst, limit: int | No
 
 def _article(news: Newshive, article: Article) -> None:
     _print(f"{article.key}  {article.title or headline('', article.text)}", "bold")
-    _print(_joined(article.source, article.published and f"{when(article.published)} UTC", article.url))
+    _print(_joined(article.source, _in_utc(article.published), article.url))
     if article.text:
         _print(f"\n{article.text}")
     heading("Why it is here")
@@ -70,7 +71,7 @@ def _reasons(news: Newshive, article: Article, why: Explanation) -> list[str]:
 def _burst(news: Newshive, burst: Burst) -> None:
     _print(f"{burst.id}  {burst.title}", "bold")
     seen = f"{counted(burst.observed, 'report')} where {rounded(burst.expected)} were expected"
-    _print(_joined(f"{burst.scope} burst", burst.detected and f"{when(burst.detected)} UTC", seen))
+    _print(_joined(f"{burst.scope} burst", _in_utc(burst.detected), seen))
     _print(_joined(burst.story and f"story {burst.story}", burst.topic and f"topic {burst.topic}"))
     heading("Articles")
     tables.articles(map(news.article, burst.articles))
@@ -132,6 +133,10 @@ def _spread(items: Sequence[T], count: int) -> Sequence[T]:
     return (
         items if len(items) <= count else [items[at * (len(items) - 1) // (count - 1)] for at in range(count)]
     )
+
+
+def _in_utc(moment: datetime | None) -> str:
+    return f"{when(moment)} UTC" if moment else ""
 
 
 def _joined(*parts: str | None) -> str:

@@ -1,22 +1,25 @@
 """The command that shows one article, story, topic or burst."""
 
 from dataclasses import asdict
-from typing import Annotated
+from pathlib import Path
 
-from typer import Argument, Option
+import click
 
 from newshive import Article, Burst, Newshive, Story
-from newshive.cli.options import DEFAULT_DB, Db, Json
+from newshive.cli import options
 from newshive.cli.terminal import print_json, say
 
 
-def show(
-    id: Annotated[str, Argument(help="Such as s12 (story), t3 (topic), b7 (burst) or a150 (article).")],
-    all_: Annotated[bool, Option("--all", help="List all its articles or stories.")] = False,
-    as_json: Json = False,
-    db: Db = DEFAULT_DB,
-) -> None:
-    """Show a story, topic or burst, or an article and why it is in its story."""
+@click.command(short_help="Show a story, topic, burst or article.")
+@click.argument("id")
+@click.option("--all", "all_", is_flag=True, help="List all its articles or stories.")
+@options.as_json
+@options.db
+def show(id: str, all_: bool, as_json: bool, db: Path) -> None:
+    """Show a story, topic or burst, or an article and why it is in its story.
+
+    An ID looks like s12 (story), t3 (topic), b7 (burst) or a150 (article).
+    """
     with Newshive(db, create=False) as news:
         found = news.get(id)
         if not isinstance(found, Article) and found.id != id.strip().lower():

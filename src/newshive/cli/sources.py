@@ -1,73 +1,74 @@
 """The commands that say what is followed: add, remove and sources."""
 
 import sys
-from typing import Annotated
+from pathlib import Path
 
-from typer import Argument, BadParameter, Exit, Option
+import click
 
 from newshive import Newshive, Source
-from newshive.cli.options import DEFAULT_DB, Db, Delay, Json, db_option
+from newshive.cli import options
 from newshive.cli.terminal import counted, print_json, say
-from newshive.following import DELAY
 
 _NAMED = 20
 
 
+@click.command()
+@click.argument("addresses", nargs=-1, metavar="URL|FILE.opml...")
+@click.option("--starter", is_flag=True, help="Add a short list of well-known public feeds.")
+@click.option("--timezone", metavar="ZONE", help="The zone of their dates that carry none; by default UTC.")
+@click.option(
+    "--pages/--no-pages", default=None, help="Whether each new item's page is fetched; by default it is."
+)
+@options.delay
+@options.db
 def add(
-    addresses: Annotated[
-        list[str] | None, Argument(metavar="URL|FILE.opml...", help="Sites, feeds, sitemaps or OPML files.")
-    ] = None,
-    starter: Annotated[
-        bool, Option("--starter", help="Add a short list of well-known public feeds.")
-    ] = False,
-    timezone: Annotated[
-        str | None, Option(metavar="ZONE", help="The zone of their dates that carry none.  [default: UTC]")
-    ] = None,
-    pages: Annotated[
-        bool | None, Option("--pages/--no-pages", help="Fetch each new item's page.  [default: pages]")
-    ] = None,
-    delay: Delay = DELAY,
-    db: Db = DEFAULT_DB,
+    addresses: tuple[str, ...],
+    starter: bool,
+    timezone: str | None,
+    pages: bool | None,
+    delay: float,
+    db: Path,
 ) -> None:
     """Follow news sites. Their feeds and sitemaps are found for you.
 
     Add a source again to change its time zone or whether its pages are fetched.
     """
     if not addresses and not starter:
-        raise BadParameter("Give a site's address or an OPML file, or try --starter.")
-    if delay and any("://" in address for address in addresses or ()):
+        raise click.UsageError("Give a site's address or an OPML file, or try --starter.")
+    if delay and any("://" in address for address in addresses):
         say(f"Looking for feeds and sitemaps, with {delay:g} s between requests to a site.", "dim")
     with Newshive(db) as news:
-        done = news.add_sources(
-            *addresses or (), starter=starter, timezone=timezone, pages=pages, delay=delay
-        )
+        done = news.add_sources(*addresses, starter=starter, timezone=timezone, pages=pages, delay=delay)
     _tell("Added", done.added)
     _tell("Already following" if timezone is None and pages is None else "Updated", done.known)
     for failure in done.failures:
         say(f"Could not add {failure.address}: {failure.message} Check the address, or try later.", "red")
     if done.added:
-        say(f"Next: newshive watch{db_option(db)}", "dim")
+        say(f"Next: newshive watch{options.db_option(db)}", "dim")
     if done.failures:
-        raise Exit(1)
+        raise SystemExit(1)
 
 
-def remove(
-    source: Annotated[str, Argument(help="A source's id or address, or a site for all of its sources.")],
-    db: Db = DEFAULT_DB,
-) -> None:
-    """Stop following a source. Its articles stay."""
+@click.command()
+@click.argument("source")
+@options.db
+def remove(source: str, db: Path) -> None:
+    """Stop following a source. Its articles stay.
+
+    SOURCE is its id or address, or a site for all of that site's sources.
+    """
     with Newshive(db, create=False) as news:
         _tell("Removed", news.remove_sources(source))
 
 
-def sources(
-    opml: Annotated[bool, Option("--opml", help="Print the feeds as OPML, for a feed reader.")] = False,
-    as_json: Json = False,
-    db: Db = DEFAULT_DB,
-) -> None:
+@click.command()
+@click.option("--opml", is_flag=True, help="Print the feeds as OPML, for a feed reader.")
+@options.as_json
+@options.db
+def sources(opml: bool, as_json: bool, db: Path) -> None:
     """List the sources and the health of each."""
     if opml and as_json:
-        raise BadParameter("Choose one of --opml and --json.")
+        raise click.UsageError("Choose one of --opml and --json.")
     with Newshive(db, create=False) as news:
         found = news.sources()
         if opml:

@@ -4,21 +4,20 @@ import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Annotated
+from pathlib import Path
 
-from typer import Exit, Option
+import click
 
 from newshive import Newshive
-from newshive.cli.options import DEFAULT_DB, Db, Delay, db_option
+from newshive.cli import options
 from newshive.cli.terminal import counted, say
-from newshive.following import DELAY
 
 
-def watch(
-    once: Annotated[bool, Option("--once", help="Poll every source once and exit, as for cron.")] = False,
-    delay: Delay = DELAY,
-    db: Db = DEFAULT_DB,
-) -> None:
+@click.command(short_help="Follow the sources, and show news as it comes.")
+@click.option("--once", is_flag=True, help="Poll every source once and exit, as for cron.")
+@options.delay
+@options.db
+def watch(once: bool, delay: float, db: Path) -> None:
     """Follow the sources, and show new stories and bursts as they come.
 
     Ctrl-C stops it, and the next run carries on. With --once, it exits with 1 if every source is failing.
@@ -34,9 +33,9 @@ def watch(
         watched = news.watch(once=once, delay=delay, on_update=ticker.show, stop=stop)
     ticker.conclude(watched, stop.is_set())
     if once and watched.all_failing:
-        raise Exit(1)
+        raise SystemExit(1)
     if watched.articles:
-        say(f"Next: newshive stories{db_option(db)}    Also: topics, bursts, search, sources", "dim")
+        say(f"Next: newshive stories{options.db_option(db)}    Also: topics, bursts, search, sources", "dim")
 
 
 @contextmanager

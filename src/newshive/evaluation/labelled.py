@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 from newshive.api import Newshive, PathLike
 from newshive.errors import InputError
@@ -15,10 +15,7 @@ from newshive.rows import Layout, Problem
 if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping, Sequence
 
-    import pandas
-    import polars
-
-    Frame: TypeAlias = polars.DataFrame | polars.LazyFrame | pandas.DataFrame
+    from newshive.api import Frame
 
 
 @dataclass(frozen=True, slots=True)

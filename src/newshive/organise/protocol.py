@@ -35,7 +35,7 @@ class Placement:
     topic: Int
     """That story's topic at that moment."""
     score: Float
-    """From 0 to 1, how well it fitted the story that it joined. 0 if it began one or followed its original."""
+    """From 0 to 1, how well it fitted the story that it joined. 0 if it began one or is a reprint."""
     runner_up: Int
     """The best story that it did not join."""
     runner_up_score: Float

@@ -18,7 +18,7 @@ _HABIT = 4
 _HABIT_GAP = 4
 """A habit is broken after this many days without it."""
 _HABIT_USES = 4
-"""How often a named outlet must have used it otherwise, so that a flood of filings is known on its first day."""
+"""Or else how often, if the outlet is named, so that a flood of filings is known on its first day."""
 _TEMPLATE_SHARE = 0.65
 _STYLE_MEMORY = 2000
 _STYLE_EVIDENCE = 20

@@ -15,7 +15,7 @@ T = TypeVar("T", bound=Written)
 
 
 def batches(rows: Iterable[T | None]) -> Iterator[list[T]]:
-    """An empty batch asks that all before it be stored now: the input has paused (a None), ended or failed."""
+    """An empty batch asks that all before it be stored now: the input paused (a None), ended or failed."""
     batch: list[T] = []
     size = 0
     try:

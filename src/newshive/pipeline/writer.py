@@ -38,7 +38,7 @@ class Writer:
     def add(self, rows: Iterable[Row | None], added: Added, on_done: Callable[[int], None]) -> range:
         """Keeps count in `added`, and returns the ids of the bursts raised.
 
-        The engine's kernels release the GIL, so one batch is decided while its neighbours are read and stored.
+        The kernels release the GIL, so one batch is decided while its neighbours are read and stored.
         """
         added.first_position = self._next_position
         with self._db.reading():

@@ -22,12 +22,15 @@ class Stored(NamedTuple):
 def selected(
     db: Database, selection: Selection, local: bool | None, largest: bool, limit: int | None
 ) -> list[Stored]:
-    """Newest first, or by the coverage of the day that followed. A burst is selected if any of its articles is."""
+    """Newest first, or by the coverage of the next day. A burst is selected if any of its articles is."""
     cited = replace(selection, since=None, until=None)
     query = f"""SELECT {_COLUMNS} FROM bursts JOIN placements USING (position)
         WHERE {"1" if selection.since is None else "detected >= :since"}
             AND (:until IS NULL OR detected <= :until) AND (:local IS NULL OR local = :local)
-            AND EXISTS (SELECT 1 FROM json_each(articles) CROSS JOIN placements ON placements.position = value WHERE {cited.where})
+            AND EXISTS (
+                SELECT 1 FROM json_each(articles) CROSS JOIN placements ON placements.position = value
+                WHERE {cited.where}
+            )
         ORDER BY {f"{_FOLLOWING} DESC," if largest else ""} id DESC LIMIT :limit"""
     parameters = selection.parameters | {"local": local, "limit": -1 if limit is None else limit}
     return [_stored(*row) for row in db.sql.execute(query, parameters)]

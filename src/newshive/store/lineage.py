@@ -17,7 +17,7 @@ def successor(db: Database, level: str, group: int) -> int:
 
 
 def history(db: Database, level: str, group: int) -> list[tuple[int, int | None, bool, int, int]]:
-    """The position, time, whether it was a merge, subject and other of each change behind it, oldest first."""
+    """The changes behind it, oldest first: position, time, whether a merge, subject and other."""
     query = """
         WITH RECURSIVE parts (id) AS (
             VALUES (:group) UNION SELECT subject FROM changes JOIN parts ON kind = :merged AND other = id

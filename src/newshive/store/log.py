@@ -20,7 +20,8 @@ _EFFECTS = {
     STORY_FILED: ("INSERT OR REPLACE INTO filings VALUES (:subject, :other)",),
     ARTICLE_MOVED: (
         "UPDATE placements SET story = :other WHERE position = :subject",
-        "UPDATE placements SET story = :other WHERE original = :subject AND original > 0 AND +position <= :at",
+        """UPDATE placements SET story = :other
+        WHERE original = :subject AND original > 0 AND +position <= :at""",
     ),
 }
 

@@ -1,4 +1,4 @@
-"""Full-text search. Indexing would slow `run`, so each search first indexes what has arrived since the last."""
+"""Full-text search. Indexing would slow `run`, so each search first indexes what came since the last."""
 
 import logging
 import re

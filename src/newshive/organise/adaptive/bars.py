@@ -35,7 +35,7 @@ def fit(story: Signature, topic: Signature, share: float, likeness: Likeness, pa
 
 @step
 def kinship(one: Signature, likeness: Likeness) -> float:
-    """Above 0 if two topics are one subject. Full texts on different subjects share more than headlines do."""
+    """Above 0 if two topics are one subject. Full texts on different subjects share more than headlines."""
     length = min(max(one.words / one.size, 10.0), 300.0)
     return likeness.terms - _KIN_BAR - _KIN_LENGTH_COST * math.log(length / 10)
 

@@ -54,7 +54,7 @@ def _look_again(working: Working, desk: Desk) -> None:
 
 @step
 def _reorganise(working: Working, desk: Desk, topic: int) -> None:
-    """Splits off a second subject if the topic holds one, or else lets go of the stories that do not belong."""
+    """Splits off a second subject if the topic holds one, or else lets go of the stories that misfit."""
     whole, count, total = working.topics.signatures[topic], 0, 0.0
     for slot in range(SLOTS):
         story, subject = working.stories.groups[slot], working.subjects[slot]
@@ -78,7 +78,7 @@ def _reorganise(working: Working, desk: Desk, topic: int) -> None:
 
 @step
 def _holds_two_subjects(working: Working, desk: Desk, count: int) -> bool:
-    """Two-means, begun from the stories that fit better and worse. Leaves each story's half in `desk.sides`."""
+    """Two-means, begun from the stories that fit better and worse. Leaves its halves in `desk.sides`."""
     # Each round draws another sample, since a story always resembles the half that it is part of.
     stride = 2 + count // _SAMPLE
     unlike = _halve(working, desk, 0, count, stride)

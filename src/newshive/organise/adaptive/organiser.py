@@ -28,7 +28,7 @@ class AdaptiveOrganiser:
     def __init__(
         self, weights: Weights | None = None, witness: Callable[[Records], None] | None = None
     ) -> None:
-        """For fitting: `weights` replace the shipped ones, and `witness` is shown each decision's `Evidence`."""
+        """For fitting: `weights` replace the shipped ones, and `witness` is shown all `Evidence`."""
         self._working, self._desk, self._witness = records(Working), records(Desk), witness
         self.state = {"working": self._working}
         for decision, model in (weights or json.loads(WEIGHTS_FILE.read_bytes())).items():

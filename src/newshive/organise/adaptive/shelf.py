@@ -55,13 +55,13 @@ class Search:
     """Scratch space for `nearest`, and its result."""
 
     tallies: Annotated[Floats, f"{SLOTS}f4"]
-    seen: Annotated[NDArray[np.uint16], f"{SLOTS + 1}u2"]
+    seen: Annotated[Ints, f"{SLOTS + 1}i8"]
     count: Int
     found: Annotated[Records, (Likeness, CANDIDATES)]
 
 
 def tidy(shelf: Any, idle: Flags, position: int, room: int) -> Ints:
-    """Frees merged and idle slots, and the least promising until there is `room`. Returns where each slot went."""
+    """Frees merged and idle slots, and the stalest until there is `room`. Returns where each slot went."""
     groups = shelf["groups"]
     moved: Ints = np.where(groups["successor"], groups["successor"], np.arange(SLOTS))
     while not np.array_equal(further := moved[moved], moved):
@@ -120,7 +120,7 @@ def post(shelf: Shelf, signature: Signature, slot: int) -> None:
 
 @step
 def nearest(shelf: Shelf, search: Search, probe: Probe, one: Signature, centre: Floats) -> None:
-    """Finds the groups that share most key terms with `one`, which `probe` must hold, and how alike they are."""
+    """Compares `one`, which `probe` must hold, with the groups that share most of its key terms."""
     bar, seen = bar_for(one.weights, one.length, _KEY_TERMS), 0
     for place in range(one.length):
         if one.weights[place] >= bar:
@@ -135,7 +135,7 @@ def nearest(shelf: Shelf, search: Search, probe: Probe, one: Signature, centre: 
 
     found, count = search.found, 0
     for index in range(seen):
-        slot = np.int64(search.seen[index])
+        slot = search.seen[index]
         tally, search.tallies[slot] = search.tallies[slot], 0
         if count == CANDIDATES and tally <= found[count - 1].tally:
             continue

@@ -92,7 +92,7 @@ def _find(probe: Probe, signature: Signature, term: int) -> int:
 @step
 def compare(probe: Probe, one: Signature, other: Signature, centre: Floats, likeness: Likeness) -> None:
     """`probe` must hold `one`."""
-    product = covered = covering = np.float32(0)
+    product = covered = covering = 0.0
     for theirs in range(other.length):
         mine = _find(probe, one, other.terms[theirs])
         if mine >= 0:
@@ -110,12 +110,12 @@ def compare(probe: Probe, one: Signature, other: Signature, centre: Floats, like
         across += my_part * their_part
         my_square += my_part * my_part
         their_square += their_part * their_part
-    likeness.meaning = across / math.sqrt(my_square * their_square + 1e-12)
+    likeness.meaning = float(across) / math.sqrt(my_square * their_square + 1e-12)
 
 
 @step
 def absorb(probe: Probe, source: Signature, target: Signature, sign: float) -> None:
-    """Adds `source`, which `probe` must hold, to `target`, or takes it away. Light terms go for lack of room."""
+    """Adds `source`, which `probe` must hold, to `target`, or takes it away. Light terms may be lost."""
     for mine in range(source.length):
         probe.matched[mine] = sign < 0
     length = target.length
@@ -157,12 +157,13 @@ def keep_heaviest(
 
 @step
 def bar_for(weights: Floats, length: int, most: int) -> float:
-    """The weight that about `most` of them reach: no fewer, and more where they tie. Bisection beats a sort."""
+    """The weight that about `most` of them reach: no fewer, and more where they tie."""
     low = high = np.float32(1e-4)
     if length > most:
         for place in range(length):
             high = max(high, weights[place])
-        for _ in range(14):
+        # With a fixed number of rounds, LLVM would unroll this loop, and compiling would take seconds more.
+        while high - low > high * 1e-3:
             middle, reaching = (low + high) / np.float32(2), 0
             for place in range(length):
                 reaching += weights[place] >= middle

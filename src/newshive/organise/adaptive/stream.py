@@ -1,4 +1,4 @@
-"""What is known of the stream as a whole: how much time its news has covered, and how many outlets write it."""
+"""The stream as a whole: how much time its news has covered, and how many outlets write it."""
 
 import math
 from typing import Annotated

@@ -5,7 +5,7 @@ import math
 from newshive.changes import STORY_FILED, TOPIC_MERGED
 from newshive.compiled import step
 from newshive.organise.adaptive import bars
-from newshive.organise.adaptive.shelf import claim, current, nearest, post
+from newshive.organise.adaptive.shelf import Group, claim, current, nearest, post
 from newshive.organise.adaptive.signature import Signature, absorb, compare, spread
 from newshive.organise.adaptive.working import Desk, Working, note_change
 
@@ -19,7 +19,7 @@ def topic_of(working: Working, slot: int) -> int:
 
 @step
 def share(working: Working, topic: int) -> float:
-    group = working.topics.groups[topic]
+    group: Group = working.topics.groups[topic]
     return group.share * math.exp((group.touched_position - working.stream.position) / _RECENT_ARTICLES)
 
 
@@ -119,7 +119,7 @@ def merge_if_one(working: Working, desk: Desk, slot: int) -> None:
 
 @step
 def _found(working: Working, desk: Desk, slot: int) -> None:
-    """Begins a topic with a story that is large enough, or has a neighbour on the same subject and no topic."""
+    """Begins a topic with a story that is large enough, or has a homeless neighbour on its subject."""
     subject = working.subjects[slot]
     if 2 * subject.routine > subject.size or not working.topics.free_count:
         return

@@ -28,7 +28,7 @@ from newshive.organise.adaptive.tally import Tally
 
 _USAGES = 1 << 19
 _IMAGINED_ARTICLES = 30
-"""Counts and means start as if this many articles had been seen, so that the first ones have rare words too."""
+"""Counts and means start as if this many articles had been seen, so that the first have rare words too."""
 _FULL_STRENGTH = 10
 _EVENT_NAME_BONUS, _SUBJECT_NAME_BONUS = 0.3, 0.9
 _LASTING_HOURS, _PASSING_HOURS = 168, 6

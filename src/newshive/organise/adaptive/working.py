@@ -16,7 +16,7 @@ from newshive.organise.reprints import MEMORY
 
 CONTAINER_SIZE = 1024
 DESK_LIMIT = 1 << 12
-"""The kernel hands back once it has noted this many changes or decisions. One article adds under 4 * SLOTS."""
+"""The kernel hands back after this many changes or decisions. One article adds under 4 * SLOTS."""
 
 
 class Working:
