@@ -28,7 +28,7 @@ class Features(NamedTuple):
     """Every word in order, as its index in `words`."""
     cases: NDArray[np.uint8]
     bounds: Ints
-    """Article i's title begins at token bounds[2i], and its text runs from bounds[2i + 1] to bounds[2i + 2]."""
+    """Article i's title begins at token bounds[2i], and its text at bounds[2i + 1]."""
     sources: Ints
     """A hash of each article's outlet."""
     slugs: Ints

@@ -12,7 +12,7 @@ from newshive.compiled import Ints, kernel, step
 from newshive.script import UNSPACED
 
 LOWER, CAPITAL, OPENING = 0, 1, 2
-"""How a word was written. The case of one that opens a sentence, or is in a caseless script, tells nothing."""
+"""How a word was written. Its case tells nothing if it opens a sentence, or its script has none."""
 
 _UNSEEN, _SPACE, _STOP, _IGNORED, _DIGIT, _SMALL, _LARGE, _CASELESS, _UNSPACED = range(9)
 _LONGEST_WORD = 32
