@@ -120,3 +120,31 @@ def test_a_topic_wakes_when_its_subject_returns():
     )
     assert articles[-1].topic == articles[0].topic is not None
     assert articles[-1].story != articles[0].story
+
+
+def test_a_topic_that_has_become_two_subjects_splits():
+    chance = random.Random(0)
+
+    def words(count):
+        return [invented_word(chance).title() for _ in range(count)]
+
+    north, south, filler = words(3), words(3), words(2000)
+    # At first the two are reported together, and later apart.
+    subjects = [north + south] * 6 + [north, south] * 150
+    rows = [
+        {
+            "title": "on " * 6 + " ".join(chance.sample(subject, len(subject)) + chance.sample(filler, 5)),
+            "published": at(30 * number),
+        }
+        for number, subject in enumerate(subjects)
+    ]
+    with Newshive() as news:
+        first, second = map(news.article, news.add(rows).keys[-2:])
+        assert len({None, first.topic, second.topic}) == 3
+        (split,) = {
+            change
+            for each in (first, second)
+            for change in news.history(each.topic)
+            if change.kind == "split"
+        }
+        assert {news.topic(split.subject).id, news.topic(split.other).id} == {first.topic, second.topic}
