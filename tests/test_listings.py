@@ -72,7 +72,7 @@ def test_reprints_and_routine_do_not_lead():
     ]
     with Newshive() as news:
         news.add([*filings, *copies, *reports])
-        top = news.stories(since="10d")[0]
+        top = news.stories()[0]
     assert (top.reports, top.title[:13]) == (3, "Train derails")
 
 

@@ -25,7 +25,7 @@ _LITTLE_WORDS = frozenset(
     this to two under up was we were what when where which while who why will with would you your
     """.split()  # noqa: SIM905
 )
-_PHRASE_SHARE = 0.6
+_PHRASE_SHARE, _NAME_SHARE = 0.55, 0.35
 _PHRASE_SAMPLE = 16
 _ROOT = 5
 _WORDS = 5
@@ -100,7 +100,7 @@ def _phrase(places: list[_Place], taken: set[str]) -> str:
             elif not forward and (match := _NEXT.match(text[max(0, start - 40) : start][::-1])):
                 longer.setdefault(match[0][::-1].lower(), []).append((text, start - match.end(), end))
         added, best = max(longer.items(), key=lambda item: len(item[1]), default=("", []))
-        if len(best) >= _PHRASE_SHARE * total and _belongs(added, _spelling(best), total, taken):
+        if best and _belongs(added, _spelling(best), len(best), total, taken):
             places = best
     # U.S. ends in a stop of its own.
     return re.sub(r"\b[A-Z]\.[A-Z]$", r"\g<0>.", _spelling(places))
@@ -110,11 +110,13 @@ def _spelling(places: list[_Place]) -> str:
     return Counter(text[start:end] for text, start, end in places).most_common(1)[0][0]
 
 
-def _belongs(added: str, phrase: str, uses: int, taken: set[str]) -> bool:
+def _belongs(added: str, phrase: str, alike: int, uses: int, taken: set[str]) -> bool:
     word = added.strip(" -").removeprefix("of ").removesuffix(" of")
     if word == "s" or word[:1].isdigit() or phrase.count(" ") > 2 or not taken.isdisjoint(_roots(added)):
         return False
     name = all(part[0].isupper() for part in phrase.split() if part != "of")
+    if alike < (_NAME_SHARE if name and " " in added and uses >= 8 else _PHRASE_SHARE) * uses:
+        return False
     if word in _LITTLE_WORDS:
         return "-" in added or (added == "new " and name)
     # A few uses go on alike by chance, or because they are rewrites of one headline.

@@ -34,30 +34,29 @@ def earliest(db: Database, since: int | None) -> int | None:
 
 
 def top_stories(db: Database, selection: Selection, limit: int | None) -> list[int]:
-    return _ranked(
-        db,
-        f"SELECT story FROM ({_coverage(selection)}) ORDER BY reports DESC, articles DESC, story DESC",
-        selection,
-        limit,
-    )
+    return _ranked(db, "story", f"({_coverage(selection)})", selection, limit)
 
 
 def top_topics(db: Database, selection: Selection, limit: int | None) -> list[int]:
-    query = f"""SELECT topic FROM ({_coverage(selection)}) JOIN filings USING (story) WHERE topic > 0
-        GROUP BY topic ORDER BY sum(reports) DESC, sum(articles) DESC, topic DESC"""
-    return _ranked(db, query, selection, limit)
+    topics = f"""(SELECT topic,
+        sum(reports) AS reports, sum(originals) AS originals, sum(articles) AS articles
+        FROM ({_coverage(selection)}) JOIN filings USING (story) WHERE topic > 0 GROUP BY topic)"""
+    return _ranked(db, "topic", topics, selection, limit)
 
 
 def _coverage(selection: Selection) -> str:
     # The plus keeps SQLite on the index of times, so that the cost follows the window and not the archive.
     by = "story" if selection.since is None or selection.topic else "+story"
-    return f"""SELECT story, sum(report) AS reports, count(*) AS articles FROM placements
-        WHERE {selection.where} GROUP BY {by} HAVING story > 0"""
+    return f"""SELECT story, sum(report) AS reports, sum(original = 0) AS originals, count(*) AS articles
+        FROM placements WHERE {selection.where} GROUP BY {by} HAVING story > 0"""
 
 
-def _ranked(db: Database, query: str, selection: Selection, limit: int | None) -> list[int]:
+def _ranked(db: Database, level: str, groups: str, selection: Selection, limit: int | None) -> list[int]:
+    # Where most articles are routine, the rest are of the same kind and came before it was known as such.
+    query = f"""SELECT {level} FROM {groups}
+        ORDER BY 3 * reports >= originals DESC, reports DESC, articles DESC, {level} DESC LIMIT :limit"""
     parameters = selection.parameters | {"limit": -1 if limit is None else limit}
-    return [group for (group,) in db.sql.execute(f"{query} LIMIT :limit", parameters)]
+    return [group for (group,) in db.sql.execute(query, parameters)]
 
 
 def members(db: Database, selection: Selection) -> Members:

@@ -52,8 +52,8 @@ CREATE TABLE placements (
     runner_up INTEGER NOT NULL,
     runner_up_score REAL NOT NULL
 );
-CREATE INDEX placements_by_story ON placements (story, time, report);
-CREATE INDEX placements_by_time ON placements (time, story, report);
+CREATE INDEX placements_by_story ON placements (story, time, report, original);
+CREATE INDEX placements_by_time ON placements (time, story, report, original);
 CREATE INDEX placements_by_original ON placements (original) WHERE original > 0;
 
 CREATE TABLE changes (

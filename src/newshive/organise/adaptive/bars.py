@@ -28,7 +28,8 @@ def fit(story: Signature, topic: Signature, share: float, likeness: Likeness, pa
     bar = max(_FILING_BAR - prominence, _LEAST_FILING_BAR if patient else _LEAST_HASTY_BAR)
     # Sums are more alike than single articles, whose chance words cancel out in them.
     bar += (
-        _SIZE_COST * math.log(min(story.size, topic.size, 16.0)) + _ROUTINE_COST * story.routine / story.size
+        _SIZE_COST * math.log(max(min(story.size, topic.size, 16.0), 1.0))
+        + _ROUTINE_COST * story.routine / story.size
     )
     return (1 - _MEANING) * likeness.terms + _MEANING * likeness.meaning - bar
 

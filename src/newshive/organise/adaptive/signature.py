@@ -114,10 +114,10 @@ def compare(probe: Probe, one: Signature, other: Signature, centre: Floats, like
 
 
 @step
-def absorb(probe: Probe, source: Signature, target: Signature, sign: float) -> None:
-    """Adds `source`, which `probe` must hold, to `target`, or takes it away. Light terms may be lost."""
+def absorb(probe: Probe, source: Signature, target: Signature, times: float) -> None:
+    """Adds a multiple of `source`, which `probe` must hold, to `target`. Light terms may be lost."""
     for mine in range(source.length):
-        probe.matched[mine] = sign < 0
+        probe.matched[mine] = times < 0
     length = target.length
     for theirs in range(length):
         probe.terms[theirs], probe.weights[theirs] = target.terms[theirs], target.weights[theirs]
@@ -125,18 +125,18 @@ def absorb(probe: Probe, source: Signature, target: Signature, sign: float) -> N
         if mine >= 0:
             probe.matched[mine] = True
             probe.terms[theirs] = source.terms[mine]
-            probe.weights[theirs] += sign * source.weights[mine]
+            probe.weights[theirs] += times * source.weights[mine]
     for mine in range(source.length):
         if not probe.matched[mine]:
-            probe.terms[length], probe.weights[length] = source.terms[mine], source.weights[mine]
+            probe.terms[length], probe.weights[length] = source.terms[mine], times * source.weights[mine]
             length += 1
     keep_heaviest(probe.terms, probe.weights, length, length if length <= TERMS else _KEPT_TERMS, target)
 
     for axis in range(DIMENSIONS):
-        target.vector[axis] += np.float32(sign) * source.vector[axis]
-    target.size += sign * source.size
-    target.routine += sign * source.routine
-    target.words += sign * source.words
+        target.vector[axis] += np.float32(times) * source.vector[axis]
+    target.size += times * source.size
+    target.routine += times * source.routine
+    target.words += times * source.words
 
 
 @step

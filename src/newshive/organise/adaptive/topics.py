@@ -10,6 +10,8 @@ from newshive.organise.adaptive.signature import Signature, absorb, compare, spr
 from newshive.organise.adaptive.working import Desk, Working, note_change
 
 _RECENT_ARTICLES = 1000
+_ROUTINE_WEIGHT = 1 / 32
+"""At full weight, a flood of filings would turn any topic that they touch into one about their template."""
 
 
 @step
@@ -26,11 +28,12 @@ def share(working: Working, topic: int) -> float:
 @step
 def follow(working: Working, desk: Desk, slot: int) -> None:
     """Adds the article on the desk to its story's subject and topic."""
+    weight = _ROUTINE_WEIGHT if desk.subject.routine else 1.0
     spread(desk.probe, desk.subject)
-    absorb(desk.probe, desk.subject, working.subjects[slot], 1.0)
+    absorb(desk.probe, desk.subject, working.subjects[slot], weight)
     topic = topic_of(working, slot)
     if topic:
-        _add(working, desk, desk.subject, topic, 1 / _RECENT_ARTICLES)
+        _add(working, desk, desk.subject, topic, weight, weight / _RECENT_ARTICLES)
 
 
 @step
@@ -43,7 +46,7 @@ def unite(working: Working, desk: Desk, merged: int, kept: int) -> None:
     spread(desk.probe, subject)
     absorb(desk.probe, subject, working.subjects[kept], 1.0)
     if new:
-        _add(working, desk, subject, new, 0.0)
+        _add(working, desk, subject, new, 1.0, 0.0)
     if old:
         _withdraw(working, desk, subject, old, new)
 
@@ -92,7 +95,7 @@ def move(working: Working, desk: Desk, slot: int, new: int) -> None:
     spread(desk.probe, subject)
     if new:
         working.topics.groups[new].stories += 1
-        _add(working, desk, subject, new, 0.0 if old else 1 / _RECENT_ARTICLES)
+        _add(working, desk, subject, new, 1.0, 0.0 if old else min(subject.size, 1.0) / _RECENT_ARTICLES)
     if old:
         _withdraw(working, desk, subject, old, new)
 
@@ -111,7 +114,7 @@ def merge_if_one(working: Working, desk: Desk, slot: int) -> None:
     if other:
         larger, smaller = (slot, other) if own.size > shelf.signatures[other].size else (other, slot)
         spread(desk.probe, shelf.signatures[smaller])
-        _add(working, desk, shelf.signatures[smaller], larger, share(working, smaller))
+        _add(working, desk, shelf.signatures[smaller], larger, 1.0, share(working, smaller))
         shelf.groups[larger].novelty += shelf.groups[smaller].stories
         shelf.groups[larger].stories += shelf.groups[smaller].stories
         _succeed(working, desk, smaller, larger)
@@ -141,9 +144,11 @@ def _found(working: Working, desk: Desk, slot: int) -> None:
 
 
 @step
-def _add(working: Working, desk: Desk, signature: Signature, slot: int, more_share: float) -> None:
+def _add(
+    working: Working, desk: Desk, signature: Signature, slot: int, times: float, more_share: float
+) -> None:
     """`desk.probe` must hold the signature."""
-    absorb(desk.probe, signature, working.topics.signatures[slot], 1.0)
+    absorb(desk.probe, signature, working.topics.signatures[slot], times)
     post(working.topics, signature, slot)
     topic = working.topics.groups[slot]
     topic.share, topic.touched_position = share(working, slot) + more_share, working.stream.position
