@@ -109,3 +109,16 @@ def test_listings_load_no_heavy_library(sample_db):
     loaded = {line.split("|")[-1].strip() for line in imports.splitlines()}
     assert "sqlite3" in loaded
     assert not loaded & {"numpy", "numba", "polars", "scipy", "aiohttp"}
+
+
+def test_other_options_for_stored_rows_are_not_ignored_in_silence(cli, tmp_path):
+    (tmp_path / "news.csv").write_text("title,when_pub\nFerry sinks,2031-03-05\n")
+    assert "--date-column and a new --db" in cli("run", "news.csv").stderr
+    assert "1 row would have another date" in cli("run", "news.csv", "--date-column", "when_pub").stderr
+
+
+def test_one_argument_is_a_whole_query(cli, sample_db):
+    def found(*words):
+        return len(json.loads(cli("search", *words, "--all", "--json", "--db", sample_db).stdout))
+
+    assert found("strike Kessmouth") == found("strike", "Kessmouth") > found("strike Kessmouth", "port")

@@ -148,3 +148,21 @@ def test_a_topic_that_has_become_two_subjects_splits():
             if change.kind == "split"
         }
         assert {news.topic(split.subject).id, news.topic(split.other).id} == {first.topic, second.topic}
+
+
+def test_a_quiet_feed_can_burst():
+    chance = random.Random(0)
+    quiet = [
+        {"title": " ".join(invented_word(chance) for _ in range(7)), "published": at(3 * n)}
+        for n in range(80)
+    ]
+    quake = [
+        {
+            "title": f"Earthquake strikes northern Chile, {n + 2} dead",
+            "source": f"outlet {n}",
+            "published": at(240 + n / 12),
+        }
+        for n in range(10)
+    ]
+    (burst,) = added(quiet + quake)[1].bursts
+    assert "Earthquake" in burst.title

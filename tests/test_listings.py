@@ -130,3 +130,30 @@ def test_listings_come_out_as_frames_with_fixed_columns(sample_news, listing):
         == list(found.to_pandas()["title"])
         == [each.title for each in found]
     )
+
+
+@pytest.mark.parametrize(
+    ("dates", "first", "last"),
+    [
+        ([f"{year}-06-01" for year in range(2000, 2020)], 2000, 2019),
+        (
+            [f"{year}-{month:02}-01" for year in (2020, 2021) for month in range(1, 13)] + ["2022-01-01"],
+            2020,
+            2022,
+        ),
+        (["2024-03-01", "2024-03-02", "2024-03-03", "2042-03-02"], 2024, 2024),
+        (["1901-01-02", "1901-01-02", *(f"2024-03-{day:02}" for day in range(1, 20))], 2024, 2024),
+    ],
+)
+def test_a_thin_stream_has_its_true_span(dates, first, last):
+    with Newshive() as news:
+        news.add({"title": f"Report {number}", "published": day} for number, day in enumerate(dates))
+        assert (news.overview().first.year, news.overview().last.year) == (first, last)
+
+
+def test_a_dict_of_columns_and_a_list_of_paths_are_refused():
+    with Newshive() as news:
+        with pytest.raises(InputError, match="holds columns"):
+            news.add({"title": ["Ferry sinks", "Bank fails"]})
+        with pytest.raises(InputError, match="argument of its own"):
+            news.add_files(["news.csv"])

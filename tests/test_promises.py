@@ -199,3 +199,25 @@ def test_a_database_from_another_version_keeps_its_stories_and_goes_on(method, t
         assert len(continuing) >= 15
         kept = [news.story(article.story).id == news.article(article.key).story for article in before]
         assert sum(kept) >= 0.8 * len(kept)
+
+
+@pytest.mark.parametrize(
+    "dates", [["2041-01-09"] * 20, ["2031-02-20"] * 6, ["2031-01-12T23:00Z", "2099-01-01"]]
+)
+def test_bad_dates_in_a_row_do_not_bear_each_other_out(dates):
+    rows = invented_stream(7000, per_day=1000)
+    strays = [{"id": f"stray {n}", "title": "?", "published": date} for n, date in enumerate(dates)]
+    with Newshive() as news:
+        news.add([*rows[:6000], *strays])
+        assert news.overview().last < START + timedelta(days=7)
+        assert news.add(rows[6000:]).late == 0
+
+
+def test_the_clock_follows_a_real_jump():
+    later = [
+        row | {"published": row["published"].replace("2031", "2035")} for row in invented_stream(2500, seed=1)
+    ]
+    with Newshive() as news:
+        news.add(STREAM)
+        assert news.add(later).bursts
+        assert news.overview().last.year == 2035

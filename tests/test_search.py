@@ -27,6 +27,7 @@ def news():
         ("doctors york", [1, 0]),
         ('"new york"', [0]),
         ("doctor -fever", [1]),
+        ("doctor NOT fever", [1]),
         ("fever OR cafe", [2, 0]),
         ("prot*", [2]),
         ("地震", [3]),

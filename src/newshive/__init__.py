@@ -1,13 +1,17 @@
 """Groups news into stories and topics as it arrives, and flags bursts."""
 
-from newshive.api import Newshive
-from newshive.errors import BusyError, InputError, NewshiveError, NotFoundError, StoreError
-from newshive.evaluation.labelled import Evaluation, evaluate
-from newshive.following import Failure, Source, Subscribed, Update, Watched
-from newshive.listing import Listing
-from newshive.methods import Adaptive, Containers
-from newshive.records import Added, Article, Burst, Change, Explanation, Overview, Progress, Story, Topic
-from newshive.rows import Layout, Problem
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from newshive.api import Newshive
+    from newshive.errors import BusyError, InputError, NewshiveError, NotFoundError, StoreError
+    from newshive.evaluation.labelled import Evaluation, evaluate
+    from newshive.following import Failure, Source, Subscribed, Update, Watched
+    from newshive.listing import Listing
+    from newshive.methods import Adaptive, Containers
+    from newshive.records import Added, Article, Burst, Change, Explanation, Overview, Progress, Story, Topic
+    from newshive.rows import Layout, Problem
 
 __all__ = [
     "Adaptive",
@@ -38,3 +42,17 @@ __all__ = [
     "Watched",
     "evaluate",
 ]
+
+_HOMES = ("errors", "rows", "records", "listing", "methods", "following", "api", "evaluation.labelled")
+
+
+def __getattr__(name: str) -> object:
+    # Nothing is imported before it is asked for, so that the program can deal with Ctrl-C from its start.
+    for home in _HOMES if name in __all__ else ():
+        if found := getattr(import_module(f"newshive.{home}"), name, None):
+            return found
+    raise AttributeError(f"module 'newshive' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -111,6 +111,8 @@ class Newshive:
         from newshive.pipeline.batches import with_pauses
         from newshive.read import read_paths
 
+        if not all(isinstance(path, str | os.PathLike) for path in paths):
+            raise InputError("Give each path as an argument of its own: add_files(*paths).")
         added, report = _tally(on_problem)
         self._claim()
         reading = True
@@ -179,7 +181,8 @@ class Newshive:
 
     def overview(self) -> Overview:
         with self._db.reading():
-            first, last = groups.earliest(self._db, None), groups.span(self._db)[1]
+            last = groups.span(self._db)[1]
+            first = groups.earliest(self._db, None, last)
             return Overview(self._method().name, log.last_position(self._db), moment(first), moment(last))
 
     def stories(
@@ -230,7 +233,7 @@ class Newshive:
         largest: bool = False,
         limit: int | None = 20,
     ) -> Listing[Burst]:
-        """The newest bursts or, with `largest`, those that drew the most reports in the day that followed."""
+        """The newest bursts or, with `largest`, those that drew the most reports that day."""
         _check(scope, (*get_args(Scope), None), "scope")
         with self._selecting(since, until, story, topic, source, limit) as (catalogue, chosen):
             found = bursts.selected(
@@ -330,14 +333,20 @@ class Newshive:
         _check(format, get_args(export.Format), "format")
         if path and self._db.path and path.exists() and path.samefile(self._db.path):
             raise InputError(f"{path} is the database itself. Export to another file.")
-        with self._selecting(since, until, topic=topic, source=source) as (_, chosen), ExitStack() as stack:
+        with (
+            self._selecting(since, until, topic=topic, source=source) as (catalogue, chosen),
+            ExitStack() as stack,
+        ):
             kind: type[Any] = Article
             found: Iterable[Any] = articles.selected(self._db, chosen)
             if what != "articles":
                 listing = getattr(self, what)(
                     since=since, until=until, topic=topic, source=source, limit=None
                 )
-                kind, found = listing.kind, listing
+                kind, found = (
+                    listing.kind,
+                    map(catalogue.with_current_ids, listing) if what == "bursts" else listing,
+                )
             out = (
                 stack.enter_context(export.replacing(Path(to).expanduser()))
                 if isinstance(to, str | os.PathLike)
@@ -432,7 +441,8 @@ class Newshive:
             )
 
     def _period(self, chosen: Selection) -> Period:
-        first, last = groups.earliest(self._db, chosen.since), groups.span(self._db)[1]
+        last = groups.span(self._db)[1]
+        first = groups.earliest(self._db, chosen.since, last)
         if first is None or last is None:
             return None
         last = last if chosen.until is None else min(last, chosen.until)

@@ -71,6 +71,13 @@ class Catalogue:
             tuple(map(ids.article_key, raised.articles)),
         )
 
+    def with_current_ids(self, burst: Burst) -> Burst:
+        """So that an export of bursts joins with those of stories and topics."""
+        story = burst.story and ids.story_id(self.current(burst.story, "story"))
+        return replace(
+            burst, story=story, topic=burst.topic and ids.topic_id(self.current(burst.topic, "topic"))
+        )
+
     def history(self, level: str, number: int) -> list[Change]:
         name = ids.story_id if level == "story" else ids.topic_id
         return [

@@ -2,6 +2,11 @@
 
 from typing import NamedTuple
 
+from newshive.moments import HOUR
+
+LEAD_UP, AFTERMATH = 6 * HOUR, 18 * HOUR
+"""A burst's day, before and after it was detected."""
+
 
 class Raised(NamedTuple):
     position: int

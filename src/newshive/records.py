@@ -135,6 +135,8 @@ class Added:
     """How many were dated too far behind the stream's clock to raise a burst."""
     duplicates: int = 0
     """How many rows were stored already."""
+    read_otherwise: int = 0
+    """How many of those now gave another title or date, through another layout. What is stored stays."""
     problems: list[Problem] = field(default_factory=list)
     bursts: list[Burst] = field(default_factory=list)
 

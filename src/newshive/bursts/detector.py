@@ -16,7 +16,7 @@ from newshive.organise.protocol import Batch, Placements
 from newshive.raised import Raised
 
 _WINDOW = 6 * HOUR
-_BASELINE = 3 * DAY
+_BASELINE, _LONGEST_BASELINE = 3 * DAY, 90 * DAY
 _LEAST_BASELINE = 30
 _LEAST_REPORTS, _MOST_REPORTS = 4, 64
 _ORDINARY_REPORTS = 3.0
@@ -119,6 +119,8 @@ def _bursts(memory: _Memory, finding: _Finding) -> bool:
     recent, latest = memory.recent, memory.recent.length - 1
     story, topic, now = recent.stories[latest], recent.topics[latest], recent.clocks[latest]
     start, oldest = since(recent, now - _WINDOW), since(recent, now - _BASELINE)
+    # A thin stream needs longer to show what is usual.
+    oldest = min(oldest, max(start - _LEAST_BASELINE, since(recent, now - _LONGEST_BASELINE)))
     if start - oldest < _LEAST_BASELINE or count(recent.stories, story, start, latest + 1) < _LEAST_REPORTS:
         return False
     # One event raises one burst: the mark passes on for as long as its reports keep coming.

@@ -1,5 +1,12 @@
 """The command line. It calls the Python API and draws what comes back."""
 
-from newshive.cli.app import main
+import signal
 
-__all__ = ["main"]
+
+def main() -> None:
+    # Ctrl-C during an import would show a traceback, or crash an extension. Nothing is open yet.
+    usual = signal.signal(signal.SIGINT, signal.SIG_DFL)
+    from newshive.cli.app import run
+
+    signal.signal(signal.SIGINT, usual)
+    run()

@@ -9,6 +9,10 @@ import click
 from newshive import Added, Newshive, Problem
 from newshive.cli import options, settings
 from newshive.cli.terminal import counted, say
+from newshive.period import RECENT
+
+_FEW_ARTICLES = 2000
+"""So few are shown whole, however long they span."""
 
 
 @click.command()
@@ -39,10 +43,15 @@ def run(paths: tuple[str, ...], db: Path, **given: Any) -> None:
 
     started = time.perf_counter()
     with Newshive(db, method=settings.chosen_method(given)) as news:
-        with progress_bar() as advance:
-            added = news.add_files(
-                *paths, layout=options.chosen_layout(given), on_problem=report, on_progress=advance
-            )
+        try:
+            with progress_bar() as advance:
+                added = news.add_files(
+                    *paths, layout=options.chosen_layout(given), on_problem=report, on_progress=advance
+                )
+        except KeyboardInterrupt:
+            stored = counted(news.overview().articles, "article")
+            say(f"Stopped. {db} holds {stored}, and the same command will add the rest.")
+            raise SystemExit(1) from None
         _conclude(news, added, db, started)
 
 
@@ -65,6 +74,12 @@ def _conclude(news: Newshive, added: Added, db: Path, started: float) -> None:
     )
     if skipped and not added.articles + added.duplicates:
         raise SystemExit(1)
+    if added.read_otherwise:
+        say(
+            f"With these options, {counted(added.read_otherwise, 'row')} would have another date or title "
+            "than was stored. Stored articles never change: run into a new --db to use these options.",
+            "yellow",
+        )
     if added.late:
         say(
             f"{counted(added.late, 'article')} dated before the stream's end cannot raise bursts. "
@@ -77,17 +92,23 @@ def _conclude(news: Newshive, added: Added, db: Path, started: float) -> None:
 def _front_page(news: Newshive, db: Path) -> None:
     from newshive.cli import tables
 
-    topics, bursts = news.topics(limit=8), news.bursts(largest=True, limit=8)
+    stream = news.overview()
+    since = RECENT if stream.articles > _FEW_ARTICLES else None
+    topics, bursts = news.topics(since=since, limit=8), news.bursts(since=since, largest=True, limit=8)
     if topics:
         tables.heading("Topics and their leading stories", topics)
-        tables.topics((topic, news.stories(topic=topic.id, limit=3)) for topic in topics)
-    elif stories := news.stories(limit=8):
+        tables.topics((topic, news.stories(since=since, topic=topic.id, limit=3)) for topic in topics)
+    elif stories := news.stories(since=since, limit=8):
         tables.heading("Stories", stories)
         tables.stories(stories)
     if bursts:
         tables.heading("The largest bursts")
         tables.bursts(news, bursts)
-    elif news.overview().last is None:
-        say("\nWith no dates there are no bursts. If a column holds them, name it with --date-column.")
+    elif stream.last is None:
+        say("\nWith no dates there are no bursts. If a column holds them, use --date-column and a new --db.")
+    if stream.first and topics.since and stream.first < topics.since:
+        say(
+            f"\nThese are the stream's last 31 days. It begins on {stream.first.date()}; listings take --all."
+        )
     command = f"newshive show {topics[0].id if topics else 'a1'}{options.db_option(db)}"
     say(f"\nNext: {command}    Also: topics, stories, bursts, search, export", "dim")

@@ -36,7 +36,7 @@ class _Notices(logging.Handler):
         say(record.getMessage())
 
 
-def main() -> None:
+def run() -> None:
     # Rows and imports make few cycles, and looking for them as often as usual takes a tenth of the time.
     gc.set_threshold(200_000, 50, 50)
     logger = logging.getLogger("newshive")

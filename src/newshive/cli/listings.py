@@ -30,11 +30,11 @@ def topics(db: Path, as_json: bool, all_: bool, **filters: Any) -> None:
     """List the topics with the most independent reports in the stream's last 31 days."""
     with Newshive(db, create=False) as news:
         found = news.topics(**_bounded(filters, all_, RECENT))
-    if _for_people(found, "topics", as_json, all_):
-        from newshive.cli import tables
+        if _for_people(news, found, "topics", as_json, filters["source"]):
+            from newshive.cli import tables
 
-        tables.heading("Topics", found)
-        tables.topics((each, ()) for each in found)
+            tables.heading("Topics", found)
+            tables.topics((each, ()) for each in found)
 
 
 @click.command(short_help="List the leading stories.")
@@ -43,11 +43,11 @@ def stories(db: Path, as_json: bool, all_: bool, **filters: Any) -> None:
     """List the stories with the most independent reports in the stream's last 31 days."""
     with Newshive(db, create=False) as news:
         found = news.stories(**_bounded(filters, all_, RECENT))
-    if _for_people(found, "stories", as_json, all_):
-        from newshive.cli import tables
+        if _for_people(news, found, "stories", as_json, filters["source"]):
+            from newshive.cli import tables
 
-        tables.heading("Stories", found)
-        tables.stories(found)
+            tables.heading("Stories", found)
+            tables.stories(found)
 
 
 @click.command(short_help="List the latest bursts.")
@@ -56,13 +56,13 @@ def stories(db: Path, as_json: bool, all_: bool, **filters: Any) -> None:
     type=click.Choice(get_args(Scope)),
     help="Only bursts against all news, or only those inside a topic.",
 )
-@click.option("--largest", is_flag=True, help="Order by the coverage that followed.")
+@click.option("--largest", is_flag=True, help="Order by the reports of that day.")
 @_listing
 def bursts(db: Path, as_json: bool, all_: bool, **filters: Any) -> None:
     """List the bursts of the stream's last 31 days, newest first."""
     with Newshive(db, create=False) as news:
         found = news.bursts(**_bounded(filters, all_, RECENT))
-        if _for_people(found, "bursts", as_json, all_):
+        if _for_people(news, found, "bursts", as_json, filters["source"]):
             from newshive.cli import tables
 
             tables.heading("Bursts", found)
@@ -76,22 +76,19 @@ def bursts(db: Path, as_json: bool, all_: bool, **filters: Any) -> None:
 def search(words: tuple[str, ...], db: Path, as_json: bool, all_: bool, **filters: Any) -> None:
     """Find articles by their words, newest first.
 
-    All WORDS must occur. These work too: "a phrase", prefix*, -not, this OR that.
+    All WORDS must occur. These work too: '"a phrase"', prefix*, -not, this OR that.
     """
     if unknown := [word for word in words if word.startswith("--")]:
         raise click.NoSuchOption(unknown[0])
-    # The shell has taken the quotes off a phrase.
-    query = " ".join(f'"{word}"' if " " in word and _is_plain(word) else word for word in words)
+    # The shell has taken the quotes off a phrase among other words. One argument is a whole query.
+    phrases = [len(words) > 1 and " " in word and '"' not in word for word in words]
+    query = " ".join(f'"{word}"' if phrase else word for word, phrase in zip(words, phrases, strict=True))
     with Newshive(db, create=False) as news:
         found = news.search(query, **_bounded(filters, all_, None))
-    if _for_people(found, "articles", as_json, True):
-        from newshive.cli import tables
+        if _for_people(news, found, "articles", as_json, filters["source"]):
+            from newshive.cli import tables
 
-        tables.articles(found, with_story=True)
-
-
-def _is_plain(words: str) -> bool:
-    return not any(mark in words for mark in ('"', "*", " -", " OR "))
+            tables.articles(found, with_story=True)
 
 
 def _bounded(filters: dict[str, Any], all_: bool, since: str | None) -> dict[str, Any]:
@@ -99,10 +96,20 @@ def _bounded(filters: dict[str, Any], all_: bool, since: str | None) -> dict[str
     return filters | {name: value for name, value in usual.items() if filters[name] is None}
 
 
-def _for_people(found: Listing[Any], name: str, as_json: bool, everywhere: bool) -> bool:
+def _for_people(news: Newshive, found: Listing[Any], name: str, as_json: bool, source: str | None) -> bool:
     """Deals with JSON and with an empty result, and says whether a table is still to be drawn."""
     if as_json:
         print_json(list(found))
     elif not found:
-        say(f"No {name} found." + ("" if everywhere else " --all looks at the whole stream."))
+        stream = news.overview()
+        if source and not news.articles(source=source, limit=1):
+            say(
+                f"No article is from {source!r}. Give the outlet's whole name, as `show` prints it."
+            )
+        elif stream.first and stream.last and name != "articles":
+            say(
+                f"No {name} found. The news runs {stream.first.date()} to {stream.last.date()}; see --all."
+            )
+        else:
+            say(f"No {name} found.")
     return bool(found) and not as_json

@@ -9,13 +9,14 @@ from rich.text import Text
 
 from newshive import Article, Burst, Change, Listing, Newshive, Story, Topic
 from newshive.cli.terminal import console, tamed
+from newshive.raised import AFTERMATH, LEAD_UP
 from newshive.script import headline
 
 _BARS = "▁▂▃▄▅▆▇█"
 _ROOMY = 100
 """Below this width, the lesser columns are left out."""
 _ID, _QUIET, _CURVE = "cyan", "dim", "yellow"
-_LEAD_UP, _AFTERMATH = timedelta(hours=6), timedelta(hours=18)
+_LEAD_UP, _AFTERMATH = timedelta(seconds=LEAD_UP), timedelta(seconds=AFTERMATH)
 
 
 def sparkline(counts: Sequence[int]) -> str:
@@ -78,9 +79,10 @@ def bursts(news: Newshive, found: Iterable[Burst]) -> None:
                 scope,
                 f"{burst.observed} vs {rounded(burst.expected)}",
                 sparkline(curve),
+                f"{sum(curve):,}" if curve else "",
             )
         )
-    _draw(["id", "burst", "detected", "scope", "seen vs usual", "that day?"], rows)
+    _draw(["id", "burst", "detected", "scope", "seen vs usual?", "that day?", "reports"], rows)
 
 
 def articles(found: Iterable[Article], with_story: bool = False) -> None:

@@ -1,5 +1,7 @@
-"""The stream's clock, which follows an archive's dates, unfooled by a bad one, or live first-seen times."""
+"""The stream's clock, which follows an archive's dates, unfooled by bad ones, or live first-seen times."""
 
+import math
+from bisect import insort
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,11 +11,10 @@ from newshive.compiled import Flags, Ints
 from newshive.moments import DAY, HOUR, UNDATED
 from newshive.rows import Sighting, Timing
 
-_LATE = 6 * HOUR
-_CONFIRMATIONS = 5
-_AGREEMENT = 7 * DAY
-_SPARSE_CONFIRMATIONS = 12
-"""A stream with only a few articles a month never agrees within a week, so a longer run moves it instead."""
+LATE = 6 * HOUR
+_MEMORY = 7 * DAY
+_SKIPPED_PER_WITNESS = 200
+_MOST_WITNESSES = 1000
 
 
 class Times(NamedTuple):
@@ -27,31 +28,36 @@ class Times(NamedTuple):
 
 class Clock:
     def __init__(self) -> None:
-        # The clock, and then the dates of the articles in a row that were ahead of it.
-        self.state = {"times": np.full(1 + _SPARSE_CONFIRMATIONS, UNDATED, np.int64)}
+        self.state = {
+            # The clock, and then the dates that are ahead of it and not yet borne out, in order.
+            "times": np.full(1 + _MOST_WITNESSES, UNDATED, np.int64),
+            # How many articles have come lately, each fading over about a week.
+            "volume": np.zeros(1),
+        }
 
     def follow(self, timings: Sequence[Timing]) -> Times:
-        saved = self.state["times"]
-        now, *ahead = saved.tolist()
-        ahead = [date for date in ahead if date != UNDATED]
+        saved, volume = self.state["times"], float(self.state["volume"][0])
+        now, ahead = int(saved[0]), saved[1:][saved[1:] != UNDATED].tolist()
         readings: list[int] = []
         dates, backfill = [], np.zeros(len(timings), np.bool_)
         for date in timings:
+            before = now
             if isinstance(date, Sighting):
                 now, ahead = max(now, date.seen), []
                 backfill[len(readings)], date = date.backfill, date.published
-            elif date is None:
+            elif date is None or date < now - LATE:
                 pass
             elif date <= now + HOUR:
                 now, ahead = max(now, date), []
             else:
-                ahead.append(date)
-                if confirmed := _confirming(ahead, now):
-                    now = min(confirmed)
-                    ahead = [date for date in confirmed if date > now + HOUR]
+                insort(ahead, date)
+                while ahead and len(ahead) >= _witnesses(ahead[0], now, volume):
+                    now = ahead.pop(0)
+            volume = volume * math.exp((before - now) / _MEMORY) + 1
             readings.append(now)
             dates.append(date)
-        saved[:] = [now, *ahead, *[UNDATED] * (_SPARSE_CONFIRMATIONS - len(ahead))]
+        saved[0], saved[1:], self.state["volume"][0] = now, UNDATED, volume
+        saved[1 : 1 + len(ahead)] = ahead
 
         clock = np.array(readings, np.int64)
         claimed = np.array([UNDATED if date is None else date for date in dates], np.int64)
@@ -59,15 +65,19 @@ class Clock:
         return Times(
             np.where(dated, claimed, clock),
             clock,
-            dated & ~backfill & (claimed >= clock - _LATE) & (claimed <= clock + DAY),
+            dated & ~backfill & (claimed >= clock - LATE) & (claimed <= clock + DAY),
         )
 
 
-def _confirming(ahead: list[int], now: int) -> list[int]:
-    """The latest dates, if they bear one another out. The further the jump, the more it takes."""
-    pair, few = ahead[-2:], ahead[-_CONFIRMATIONS:]
-    if len(pair) == 2 and min(pair) <= now + DAY:
-        return pair
-    if len(few) == _CONFIRMATIONS and max(few) - min(few) <= _AGREEMENT:
-        return few
-    return ahead if len(ahead) == _SPARSE_CONFIRMATIONS else []
+def _witnesses(date: int, now: int, volume: float) -> int:
+    """How many articles in a row must be dated then or later for the clock to move there.
+
+    Sorting brings a file's mistyped years together, so the more news a jump would skip, the more it takes.
+    """
+    if now == UNDATED:
+        return 5
+    if date <= now + HOUR:
+        return 1
+    skipped = volume * (date - now) / _MEMORY
+    doubt = min(skipped / _SKIPPED_PER_WITNESS, 7 + volume / 20)
+    return min((2 if date <= now + DAY else 5) + int(doubt), _MOST_WITNESSES)

@@ -8,8 +8,9 @@ from newshive.bursts import Detector
 from newshive.compiled import Ints, records
 from newshive.features import Features
 from newshive.methods import Method
-from newshive.moments import DAY, UNDATED
+from newshive.moments import UNDATED
 from newshive.organise import new_organiser
+from newshive.organise.clock import LATE
 from newshive.organise.protocol import Placement, Placements
 from newshive.organise.screen import Screen
 from newshive.rows import Timing
@@ -44,7 +45,7 @@ class Engine:
             placed.changes.tolist(),
             placed.bursts if self._organiser.raises_bursts else self._detector.detect(batch, placed),
             int(times.clock[-1]),
-            int(np.count_nonzero((times.own != UNDATED) & (times.own < times.clock - DAY))),
+            int(np.count_nonzero((times.own != UNDATED) & (times.own < times.clock - LATE))),
         )
 
     def recall(

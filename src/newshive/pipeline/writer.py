@@ -46,7 +46,7 @@ class Writer:
         earlier: _InFlight | None = None
         with ThreadPoolExecutor(1) as decider:
             for batch in batches(rows):
-                fresh = self._fresh(batch, earlier)
+                fresh = self._fresh(batch, earlier, added)
                 added.duplicates += len(batch) - len(fresh)
                 latest = self._begin(fresh, decider) if fresh else None
                 if earlier:
@@ -62,14 +62,18 @@ class Writer:
         with self._db.reading():
             return range(first_burst, log.next_burst(self._db))
 
-    def _fresh(self, batch: list[Row], earlier: _InFlight | None) -> list[Row]:
+    def _fresh(self, batch: list[Row], earlier: _InFlight | None, added: Added) -> list[Row]:
         by_digest: dict[bytes, Row] = {}
         for row in batch:
             by_digest.setdefault(row.digest, row)
         with self._db.reading():
             known = log.known(self._db, list(by_digest))
-        known.update(row.digest for row in (earlier.rows if earlier else ()))
-        return [row for digest, row in by_digest.items() if digest not in known]
+        added.read_otherwise += sum(
+            stored != (by_digest[digest].title, by_digest[digest].published)
+            for digest, stored in known.items()
+        )
+        passed_over = known.keys() | {row.digest for row in (earlier.rows if earlier else ())}
+        return [row for digest, row in by_digest.items() if digest not in passed_over]
 
     def _begin(self, rows: list[Row], decider: ThreadPoolExecutor) -> _InFlight:
         features, first, self.sound = self._extractor.extract(rows), self._next_position, False

@@ -46,6 +46,8 @@ def polars_mappings(frame: "pl.LazyFrame") -> Iterator[Fields]:
 
 def _mappings(records: Any, layout: Layout) -> Iterable[object]:
     if isinstance(records, Mapping):
+        if records and all(isinstance(value, list | tuple) for value in records.values()):
+            raise InputError("This dict holds columns. Pass a list of dicts, or make a data frame of it.")
         return (records,)
     # Whoever holds a frame has imported its library already.
     polars, pandas = sys.modules.get("polars"), sys.modules.get("pandas")

@@ -4,14 +4,14 @@ import json
 from dataclasses import replace
 from typing import NamedTuple
 
-from newshive.moments import DAY
-from newshive.raised import Raised
+from newshive.raised import AFTERMATH, LEAD_UP, Raised
 from newshive.store.database import Database
 from newshive.store.selection import Selection
 
 _COLUMNS = "id, position, local, detected, bursts.story, topic, expected, articles"
-_FOLLOWING = f"""(SELECT sum(report) FROM placements AS later
-    WHERE later.story = placements.story AND later.time BETWEEN detected AND detected + {DAY})"""
+_THAT_DAY = f"""(SELECT sum(report) FROM placements AS near
+    WHERE near.story = placements.story
+        AND near.time BETWEEN detected - {LEAD_UP} AND detected + {AFTERMATH})"""
 
 
 class Stored(NamedTuple):
@@ -22,7 +22,7 @@ class Stored(NamedTuple):
 def selected(
     db: Database, selection: Selection, local: bool | None, largest: bool, limit: int | None
 ) -> list[Stored]:
-    """Newest first, or by the coverage of the next day. A burst is selected if any of its articles is."""
+    """Newest first, or by the coverage of its day. A burst is selected if any of its articles is."""
     cited = replace(selection, since=None, until=None)
     query = f"""SELECT {_COLUMNS} FROM bursts JOIN placements USING (position)
         WHERE {"1" if selection.since is None else "detected >= :since"}
@@ -31,7 +31,7 @@ def selected(
                 SELECT 1 FROM json_each(articles) CROSS JOIN placements ON placements.position = value
                 WHERE {cited.where}
             )
-        ORDER BY {f"{_FOLLOWING} DESC," if largest else ""} id DESC LIMIT :limit"""
+        ORDER BY {f"{_THAT_DAY} DESC," if largest else ""} id DESC LIMIT :limit"""
     parameters = selection.parameters | {"local": local, "limit": -1 if limit is None else limit}
     return [_stored(*row) for row in db.sql.execute(query, parameters)]
 

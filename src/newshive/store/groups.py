@@ -1,10 +1,13 @@
 """Queries about stories and topics."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
-from newshive.moments import DAY
+from newshive.moments import DAY, UNDATED
 from newshive.store.database import Database
 from newshive.store.selection import Selection
+
+_YEAR = 366 * DAY
 
 
 class Members(NamedTuple):
@@ -19,18 +22,30 @@ class Members(NamedTuple):
 
 def span(db: Database) -> tuple[int | None, int | None]:
     """The first time of any article, and the end of the stream, which a date far ahead does not move."""
+    # The clock waits for later articles to bear a date out, so a thin stream goes on past it at its own pace.
     clock = db.meta("clock")
-    last = db.value(
-        "SELECT max(time) FROM placements WHERE time <= ?", 2**62 if clock is None else clock + DAY
-    )
-    return db.value("SELECT min(time) FROM placements"), last
+    passed = _times(db, "time <= ? ORDER BY time DESC LIMIT 12", clock)
+    stride = max((later - time for later, time in pairwise(passed)), default=_YEAR)
+    end = passed[0] if passed else None
+    for time in _times(db, "time > ? ORDER BY time LIMIT 1000", UNDATED if clock is None else clock):
+        if end is not None and time - end > max(DAY, 3 * stride):
+            break
+        end = time
+    return db.value("SELECT min(time) FROM placements"), end
 
 
-def earliest(db: Database, since: int | None) -> int | None:
+def earliest(db: Database, since: int | None, end: int | None) -> int | None:
     """When the stream began, or resumed after `since`. A few stray old dates are passed over."""
-    query = "SELECT time FROM placements WHERE time >= ? ORDER BY time LIMIT 12"
-    times: list[int] = [time for (time,) in db.sql.execute(query, (-(2**62) if since is None else since,))]
-    return next((time for time in times if times[-1] - time <= 365 * DAY), None)
+    if end is None or not (
+        times := _times(db, "time BETWEEN ? AND ? ORDER BY time LIMIT 50", since or UNDATED, end)
+    ):
+        return None
+    breaks = [later for time, later in pairwise(times) if later - time > max(3 * _YEAR, 10 * (end - later))]
+    return max([times[0], *breaks])
+
+
+def _times(db: Database, condition: str, *bounds: int | None) -> list[int]:
+    return [time for (time,) in db.sql.execute(f"SELECT time FROM placements WHERE {condition}", bounds)]
 
 
 def top_stories(db: Database, selection: Selection, limit: int | None) -> list[int]:

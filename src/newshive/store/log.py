@@ -63,9 +63,10 @@ def next_burst(db: Database) -> int:
     return (db.value("SELECT max(id) FROM bursts") or 0) + 1
 
 
-def known(db: Database, digests: Sequence[bytes]) -> set[bytes]:
-    query = f"SELECT digest FROM articles WHERE digest IN ({','.join('?' * len(digests))})"
-    return {digest for (digest,) in db.sql.execute(query, digests)}
+def known(db: Database, digests: Sequence[bytes]) -> dict[bytes, tuple[str, int | None]]:
+    """The title and date that were stored for each of these rows that was seen before."""
+    query = f"SELECT digest, title, published FROM articles WHERE digest IN ({','.join('?' * len(digests))})"
+    return {digest: (title, published) for digest, title, published in db.sql.execute(query, digests)}
 
 
 def position_of(db: Database, digest: bytes) -> int:

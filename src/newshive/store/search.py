@@ -16,6 +16,7 @@ from newshive.store.selection import Selection
 _STEP = 2000
 _MOST_TERMS = 200
 _UNSPACED_LETTER = re.compile(f"[{UNSPACED}]")
+_NOT = re.compile(r"(?<!\S)NOT +")
 _TERM = re.compile(r'(-?)(?:["“]([^"”]*)["”]|([^\s"“”]+))')
 
 
@@ -89,7 +90,7 @@ def _expression(words: str) -> str:
     """Every term is quoted, so that nothing the user types is read as FTS5's syntax."""
     wanted: list[str] = []
     unwanted: list[str] = []
-    for minus, phrase, word in _TERM.findall(words):
+    for minus, phrase, word in _TERM.findall(_NOT.sub("-", words)):
         if word == "OR" and wanted:
             wanted[-1] += " OR "
         elif word != "AND" and any(map(str.isalnum, phrase + word)):

@@ -20,6 +20,8 @@ _LEAST_LIKENESS = 0.05
 _WIRE_CAUTION = 2.3
 """In log odds. The models are fitted to many outlets paraphrasing one event. A wire repeats its own wording
 when it follows one up, and its loose matches are other events."""
+_ROUTINE_CAUTION = 1.5
+"""A template's words are worn out, so one chance word could join a report and a filing."""
 _HOPELESS = -20.0
 _WORTH_A_LOOK = -2.0
 """A runner-up with these log odds may be the same event as the winner."""
@@ -44,6 +46,8 @@ def choose(working: Working, desk: Desk, placement: Placement) -> tuple[int, int
     for rank in range(desk.stories.count):
         if found[rank].score > max(_LEAST_LIKENESS, closest / 2):
             odds = _odds(working, desk, desk.join, desk.event, 0, date, found[rank]) - caution
+            signature = shelf.signatures[found[rank].slot]
+            odds -= _ROUTINE_CAUTION * abs(desk.event.routine - signature.routine / signature.size)
             if odds > best_odds:
                 runner_up, runner_up_odds = best, best_odds
                 best, best_odds = found[rank].slot, odds
