@@ -470,3 +470,45 @@ def test_a_stalled_page_holds_up_no_other_host_and_its_item_waits_only_so_long(s
     until(lambda: len(desk.shown("title")) == 3)
     stop()
     assert desk.shown("text")[-1] == (SUMMARY,)
+
+
+ITALIAN = {
+    "/1": "Lince avvistata nella foresta",
+    "/2": "Campane del duomo suonano ancora",
+    "/3": "Accordo sulle quote di pesca",
+}
+UNKNOWN_WALL = page(
+    "<p>Questo contenuto è riservato a chi sostiene il nostro giornale. Scegli una delle offerte qui sotto, "
+    "oppure entra con le tue credenziali per proseguire.</p>",
+    title="Area riservata",
+)
+
+
+@pytest.mark.parametrize("wall", [UNKNOWN_WALL, answer(302, Location="/wall")], ids=["served", "redirect"])
+def test_a_wall_in_unknown_words_loses_no_item_and_forms_no_story(desk, paper, wall):
+    paper.routes["/feed"] = rss(*(item(path, title, NOW, f"{title}.") for path, title in ITALIAN.items()))
+    paper.routes |= dict.fromkeys(ITALIAN, wall) | {"/wall": UNKNOWN_WALL}
+    desk.round()
+    assert set(desk.shown("url", "text")) == {(paper.url + path, f"{ITALIAN[path]}.") for path in ITALIAN}
+    assert len(desk.news.stories()) == 3
+
+
+def test_a_wall_that_goes_up_later_does_not_replace_the_text(desk, paper):
+    desk.round()
+    paper.routes["/a"] = UNKNOWN_WALL
+    assert desk.round(HOUR).revisions == 0
+    assert desk.shown("text") == [(FULL,)]
+
+
+@pytest.mark.parametrize(
+    ("title", "text"),
+    [
+        ("港口大桥重新开放", "经过十一个月的维修，港口大桥于周一恢复通车。"),
+        ("बंदरगाह का पुराना पुल दोबारा खुला", "ग्यारह महीने की मरम्मत के बाद बंदरगाह का पुल सोमवार को खुला।"),
+    ],
+)
+def test_a_short_article_in_another_script_is_no_wall(desk, paper, title, text):
+    paper.routes["/feed"] = rss(item("/a", title, NOW))
+    paper.routes["/a"] = page(f"<p>{text * 4}</p>", title=title)
+    desk.round()
+    assert desk.shown("text") == [(text * 4,)]

@@ -5,7 +5,7 @@ A source's validators are stored together with its items, so a stop at any momen
 
 import math
 
-from newshive.collect import pace, versions
+from newshive.collect import likeness, pace, versions
 from newshive.collect.causes import failure
 from newshive.collect.visits import Looked, Polled
 from newshive.errors import HostDownError, RetryLaterError
@@ -62,6 +62,8 @@ class Ledger:
             unread, pause = failure(link.key, result), self._pause(link.key, result, now)
         elif (page := result.page) and page.not_article:
             unread = Failure(link.key, page.not_article.value, f"The page is {page.not_article}.")
+        elif page and likeness.is_notice(page, self._known(link)):
+            unread = Failure(link.key, "unrelated to its headline", "The page is unrelated to its headline.")
         else:
             link.etag, link.last_modified = result.validators.etag, result.validators.last_modified
             if page:
@@ -120,8 +122,7 @@ class Ledger:
             return  # The address now leads to another article.
         fields = versions.said(page, link.seen)
         if link.read is None:
-            listed = link.draft or revisions.shown(self._db, link.article or 0)
-            edits = versions.filled_out(listed, fields, link.rank >= versions.OWN)
+            edits = versions.filled_out(self._known(link), fields, link.rank >= versions.OWN)
         else:
             edits = versions.edits(fields, link.read)
         if link.draft:
@@ -135,6 +136,9 @@ class Ledger:
             link.changed = edits.get("published") or link.changed
         self._edit(link, edits, now)
         link.canonical, link.read = page.url or link.key, versions.marks(fields)
+
+    def _known(self, link: Link) -> Fields:
+        return link.draft or revisions.shown(self._db, link.article or 0)
 
     def _edit(self, link: Link, edits: Fields, now: int) -> None:
         if link.draft:
