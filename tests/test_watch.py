@@ -512,3 +512,28 @@ def test_a_short_article_in_another_script_is_no_wall(desk, paper, title, text):
     paper.routes["/a"] = page(f"<p>{text * 4}</p>", title=title)
     desk.round()
     assert desk.shown("text") == [(text * 4,)]
+
+
+def test_different_articles_that_name_one_canonical_address_stay_apart_and_keep_their_edits(desk, paper):
+    def publish(ending):
+        texts = {title: " ".join([f"{title}."] * 4) + ending for title in ITALIAN.values()}
+        for path, title in ITALIAN.items():
+            paper.routes[path] = page(f"<p>{texts[title]}</p>", '<link rel=canonical href="/news">', title)
+        return texts
+
+    paper.routes["/feed"] = rss(*(item(path, title, NOW) for path, title in ITALIAN.items()))
+    for ending in ("", " Aggiornato."):
+        texts = publish(ending)
+        desk.round(HOUR if ending else 0)
+        assert dict(desk.shown("title", "text")) == texts
+
+
+def test_an_article_that_comes_again_under_a_new_address_and_title_is_one(desk, paper):
+    head = '<link rel=canonical href="/17">'
+    paper.routes["/a"] = page(head=head)
+    desk.round()
+    paper.routes |= {
+        "/feed": rss(item("/b", "Ferries run empty")),
+        "/b": page(BODY, head, "Ferries run empty"),
+    }
+    assert desk.round(MINUTE).articles == 0

@@ -4,6 +4,7 @@ A source's validators are stored together with its items, so a stop at any momen
 """
 
 import math
+from dataclasses import replace
 
 from newshive.collect import likeness, pace, versions
 from newshive.collect.causes import failure
@@ -118,6 +119,8 @@ class Ledger:
         return time
 
     def _note_page(self, link: Link, page: Page, now: int) -> None:
+        if link.canonical == link.key != page.url and self._is_taken(page):
+            page = replace(page, url=link.key)
         if link.read is not None and page.url != link.canonical:
             return  # The address now leads to another article.
         fields = versions.said(page, link.seen)
@@ -136,6 +139,11 @@ class Ledger:
             link.changed = edits.get("published") or link.changed
         self._edit(link, edits, now)
         link.canonical, link.read = page.url or link.key, versions.marks(fields)
+
+    def _is_taken(self, page: Page) -> bool:
+        """A faulty template gives many articles one canonical address, such as their section's."""
+        holder = links.read_as(self._db, page.url or "")
+        return holder is not None and likeness.is_another(page, self._known(holder))
 
     def _known(self, link: Link) -> Fields:
         return link.draft or revisions.shown(self._db, link.article or 0)

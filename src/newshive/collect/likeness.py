@@ -12,7 +12,7 @@ _STEM = re.compile(rf"(?=([{UNSPACED}]{{2}}))|({_LETTER}{{4,5}}){_LETTER}*")
 _NOTICE, _SUMMARY = 1000, 300
 """In characters: the longest text that may be a notice, and how much of a known text is compared with it."""
 _FEWEST = 3
-_RELATED = 0.15
+_RELATED, _SAME = 0.15, 0.5
 
 
 def is_notice(page: Page, known: Fields) -> bool:
@@ -21,6 +21,11 @@ def is_notice(page: Page, known: Fields) -> bool:
         return False
     text = _stems(page.text)
     return max(_share(title, text), _share(_stems(known["text"][:_SUMMARY]), text)) < _RELATED
+
+
+def is_another(page: Page, known: Fields) -> bool:
+    """Whether the page is a different article, and not a later or a shorter version of the known one."""
+    return page.title != known["title"] and _share(_stems(page.text), _stems(known["text"])) < _SAME
 
 
 def _stems(text: str) -> set[str]:

@@ -57,6 +57,10 @@ def logged_as(db: Database, canonical: str) -> Link | None:
     return _TABLE.one(db, "canonical = ? AND article IS NOT NULL ORDER BY due IS NULL", canonical)
 
 
+def read_as(db: Database, canonical: str) -> Link | None:
+    return _TABLE.one(db, "canonical = ? AND read IS NOT NULL LIMIT 1", canonical)
+
+
 def due(db: Database, now: int) -> list[str]:
     """New items first, then a backfill from its oldest on, then revisits."""
     query = "SELECT key FROM links WHERE due <= ? ORDER BY looked IS NOT NULL, backfill, changed"
