@@ -537,3 +537,11 @@ def test_an_article_that_comes_again_under_a_new_address_and_title_is_one(desk, 
         "/b": page(BODY, head, "Ferries run empty"),
     }
     assert desk.round(MINUTE).articles == 0
+
+
+@pytest.mark.parametrize("seconds", ["999999999", "1e30"])
+def test_an_absurd_crawl_delay_holds_for_a_day(desk, paper, seconds):
+    paper.routes["/robots.txt"] = f"User-agent: *\nCrawl-delay: {seconds}"
+    assert desk.round().all_failing
+    del paper.routes["/robots.txt"]
+    assert desk.round(DAY + MINUTE).articles == 1

@@ -4,6 +4,8 @@ import re
 
 from protego import Protego
 
+from newshive.moments import DAY
+
 MAX_SIZE = 512 * 2**10
 _AGENT_LINE = re.compile(r"^\s*?user[- ]?agent[ \t:]+([\w-]+).*", re.IGNORECASE | re.MULTILINE)
 
@@ -20,7 +22,7 @@ class Robots:
             lambda line: f"user-agent: {'us' if line[1].lower() == agent.lower() else 'them'}", text
         )
         self._rules = Protego.parse(text)
-        self.delay = self._rules.crawl_delay("us") or 0.0
+        self.delay = min(self._rules.crawl_delay("us") or 0.0, DAY)  # The file is read again by then.
         self.sitemaps = tuple(self._rules.sitemaps)
 
     def allows(self, url: str) -> bool:
