@@ -545,3 +545,19 @@ def test_an_absurd_crawl_delay_holds_for_a_day(desk, paper, seconds):
     assert desk.round().all_failing
     del paper.routes["/robots.txt"]
     assert desk.round(DAY + MINUTE).articles == 1
+
+
+@pytest.mark.parametrize("pages", [True, False])
+def test_a_source_that_is_removed_and_added_again_doubles_nothing(desk, paper, pages):
+    moved = page(head='<link rel=canonical href="/bridge">')
+    paper.routes["/a"] = answer(500) if pages else moved
+    desk.round()
+    paper.routes["/a"] = moved
+    desk.round(HOUR)
+    desk.news.remove_sources(1)
+    desk.add(f"{paper.url}/feed", pages=pages)
+    desk.round(MINUTE)
+    assert desk.shown("text") == [(FULL,)]
+    paper.routes["/feed"] = rss(item("/a", "Bridge shuts again", NOW - MINUTE, SUMMARY))
+    desk.round(MINUTE)
+    assert desk.shown("title") == [("Bridge shuts again",)]

@@ -137,7 +137,7 @@ class Watcher:
                 if isinstance(job, int):
                     if source := sources.numbered(self._db, job):
                         self._ledger.note_poll(source, result, self._now())
-                elif link := links.keyed(self._db, job):
+                elif (link := links.keyed(self._db, job)) and sources.numbered(self._db, link.source):
                     self._ledger.note_look(link, result, self._now())
 
     def _file(self) -> None:

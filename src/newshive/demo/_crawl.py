@@ -16,6 +16,7 @@ from newshive.moments import HOUR, MINUTE
 from newshive.read import read_records
 from newshive.records import Added
 from newshive.rows import Layout, Row
+from newshive.store import links
 
 _STEP, _BUSY_STEP = 3 * HOUR, 30 * MINUTE
 _BUSY = 6
@@ -68,6 +69,8 @@ def _make_way(news: Newshive, rows: Sequence[Row]) -> None:
 def _forget_sources(news: Newshive) -> None:
     for source in news.sources():
         news.remove_sources(source.id)
+    with news._db.writing():
+        links.forget_all(news._db)  # Their ports mean nothing to the next run.
 
 
 def _rounds(rows: Sequence[Row]) -> list[int]:

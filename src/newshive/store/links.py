@@ -15,7 +15,7 @@ class Link:
     """Its address as listed or, if it has none, one made from its source's."""
     url: str | None
     source: int
-    """Of the sources that list it, the one whose word is taken."""
+    """Of the sources that list it, the one whose word is taken. It may have been removed since."""
     rank: int
     """That source's claim to it."""
     seen: int
@@ -76,3 +76,7 @@ def stop_waiting(db: Database, seen_before: int) -> None:
     db.sql.execute(
         f"UPDATE links SET ready = 1 WHERE {_WAITING} AND NOT backfill AND seen < ?", (seen_before,)
     )
+
+
+def forget_all(db: Database) -> None:
+    db.sql.execute("DELETE FROM links")

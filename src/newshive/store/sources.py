@@ -71,7 +71,9 @@ def counts(db: Database) -> tuple[int, int]:
 
 
 def remove(db: Database, number: int) -> None:
-    db.sql.execute("DELETE FROM links WHERE source = ?", (number,))
+    db.sql.execute("DELETE FROM links WHERE source = ? AND article IS NULL", (number,))
+    # The rest say which article each address led to. The next source to list one takes it over.
+    db.sql.execute("UPDATE links SET rank = -1, due = NULL WHERE source = ?", (number,))
     db.sql.execute("DELETE FROM sources WHERE id = ?", (number,))
 
 
