@@ -561,3 +561,14 @@ def test_a_source_that_is_removed_and_added_again_doubles_nothing(desk, paper, p
     paper.routes["/feed"] = rss(item("/a", "Bridge shuts again", NOW - MINUTE, SUMMARY))
     desk.round(MINUTE)
     assert desk.shown("title") == [("Bridge shuts again",)]
+
+
+def test_items_without_links_do_not_double_when_their_feed_moves(desk, paper):
+    first, second = (f'<title>Notice {n}</title><guid isPermaLink="false">{n}</guid>' for n in (1, 2))
+    paper.routes["/feed"] = rss(first)
+    desk.round()
+    paper.routes |= {"/feed": answer(301, Location="/new"), "/new": rss(first)}
+    desk.round(MINUTE)
+    paper.routes["/new"] = rss(second, first)
+    desk.round(MINUTE)
+    assert desk.shown("title") == [("Notice 1",), ("Notice 2",)]

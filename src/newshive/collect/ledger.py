@@ -48,6 +48,7 @@ class Ledger:
                 times = [self._note_entry(source, key, entry, now) for key, entry in distinct.items()]
                 source.items, source.items_since = pace.output(times, now)
             if result.moved_to and not sources.at(self._db, result.moved_to):
+                links.rename(self._db, source.url, result.moved_to)
                 source.url = result.moved_to
             if source.failures:
                 self._told.pop(source.id, None)

@@ -78,5 +78,11 @@ def stop_waiting(db: Database, seen_before: int) -> None:
     )
 
 
+def rename(db: Database, old: str, new: str) -> None:
+    """Follow a source that has moved, in the keys that were made from its address."""
+    query = "UPDATE OR IGNORE links SET key = ? || substr(key, ?) WHERE key >= ? AND key < ?"
+    db.sql.execute(query, (new, len(old) + 1, f"{old}#", f"{old}$"))  # `$` sorts just after `#`.
+
+
 def forget_all(db: Database) -> None:
     db.sql.execute("DELETE FROM links")
