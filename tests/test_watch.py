@@ -572,3 +572,16 @@ def test_items_without_links_do_not_double_when_their_feed_moves(desk, paper):
     paper.routes["/new"] = rss(second, first)
     desk.round(MINUTE)
     assert desk.shown("title") == [("Notice 1",), ("Notice 2",)]
+
+
+def test_retry_after_behind_a_redirect_holds_the_host_that_sent_it_for_watch_and_add(serve, desk, paper):
+    busy = serve({"/feed": rss(), "/b": answer(429, Retry_After="36000")})
+    desk.now = int(time.time())  # `add` goes by the wall clock.
+    desk.add(f"{busy.url}/feed")
+    paper.routes["/a"] = answer(302, Location=f"{busy.url}/b")
+    desk.round()
+    busy.log.clear()
+    desk.round(10 * MINUTE)
+    assert [source.status for source in desk.news.sources()] == ["ok", "failing"]
+    assert [one.cause for one in desk.news.add_sources(busy.url, delay=0).failures] == ["asked to wait"]
+    assert busy.log == []

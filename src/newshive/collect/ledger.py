@@ -9,15 +9,14 @@ from dataclasses import replace
 from newshive.collect import likeness, pace, versions
 from newshive.collect.causes import failure
 from newshive.collect.visits import Looked, Polled
-from newshive.errors import HostDownError, RetryLaterError
 from newshive.extract import Entry, Page
+from newshive.fetch import PausedError
 from newshive.following import Failure, Update
 from newshive.moments import to_datetime
 from newshive.store import links, revisions, sources
 from newshive.store.database import Database
 from newshive.store.links import Fields, Link
 from newshive.store.sources import Followed
-from newshive.urls import origin_of
 
 
 class Ledger:
@@ -35,7 +34,7 @@ class Ledger:
     def note_poll(self, source: Followed, result: Polled | BaseException, now: int) -> None:
         pause = 0
         if isinstance(result, BaseException):
-            failed, pause = failure(source.url, result), self._pause(source.url, result, now)
+            failed, pause = failure(source.url, result), self._pause(result, now)
             if self._told.get(source.id) != failed.cause:
                 self._told[source.id] = failed.cause
                 self._update.failures.append(failed)
@@ -61,7 +60,7 @@ class Ledger:
     def note_look(self, link: Link, result: Looked | BaseException, now: int) -> None:
         pause, unread = 0, None
         if isinstance(result, BaseException):
-            unread, pause = failure(link.key, result), self._pause(link.key, result, now)
+            unread, pause = failure(link.key, result), self._pause(result, now)
         elif (page := result.page) and page.not_article:
             unread = Failure(link.key, page.not_article.value, f"The page is {page.not_article}.")
         elif page and likeness.is_notice(page, self._known(link)):
@@ -157,10 +156,10 @@ class Ledger:
             link.changed = now
             self._update.revisions += 1
 
-    def _pause(self, url: str, error: BaseException, now: int) -> int:
+    def _pause(self, error: BaseException, now: int) -> int:
         """A host's Retry-After is stored, so that it holds for the next run too."""
-        if not isinstance(error, RetryLaterError) or isinstance(error, HostDownError):
+        if not isinstance(error, PausedError):
             return 0
         seconds = math.ceil(error.retry_after)
-        sources.pause(self._db, origin_of(url), now + seconds + 1)  # `now` was rounded down.
+        sources.pause(self._db, error.origin, now + seconds + 1)  # `now` was rounded down.
         return seconds

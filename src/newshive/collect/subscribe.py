@@ -1,6 +1,7 @@
 """Adds sources: by discovery from an address, or as they stand in an OPML file or the starter list."""
 
 import os
+import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -84,6 +85,8 @@ def _discovered(
         searches = {}
         with db.reading():
             network.fetcher.trust_only([*typed, *sources.typed(db)])
+            for origin, until in sources.pauses(db, now := int(time.time())):
+                network.fetcher.pause(origin, until - now)
             for url in typed:
                 if known := sources.at(db, url):  # so that its settings can be changed while it is down
                     found[url] = Found(url, known.kind, known.title), url

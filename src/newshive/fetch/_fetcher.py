@@ -8,18 +8,11 @@ from typing import Self
 
 from yarl import URL
 
-from newshive.errors import (
-    FetchError,
-    RedirectError,
-    RetryLaterError,
-    RobotsError,
-    StatusError,
-    TooLargeError,
-)
+from newshive.errors import FetchError, RedirectError, RobotsError, StatusError, TooLargeError
 from newshive.fetch import _robots
 from newshive.fetch._addresses import Guard, web_url
 from newshive.fetch._headers import conditions, retry_after, validators
-from newshive.fetch._hosts import Host
+from newshive.fetch._hosts import Host, PausedError
 from newshive.fetch._records import Limits, Response, Validators
 from newshive.fetch._robots import Robots
 from newshive.fetch._transport import AGENT, Answer, Transport
@@ -119,8 +112,10 @@ class Fetcher:
                 answer = await self._transport.ask(url, headers, size, min(seconds, allowed))
                 if (pause := retry_after(answer.status, answer.headers)) is not None:
                     host.pause(pause)
-                    raise RetryLaterError(
-                        f"{name} answered {answer.status}, and is left alone for {pause:.0f} s.", pause
+                    raise PausedError(
+                        f"{name} answered {answer.status}, and is left alone for {pause:.0f} s.",
+                        pause,
+                        name or "",
                     )
             if answer.status not in _REDIRECTS or "Location" not in answer.headers:
                 return url, answer, hops

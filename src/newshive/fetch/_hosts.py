@@ -14,6 +14,14 @@ _REST = 30
 _SECOND_CHANCE = 0.25
 
 
+class PausedError(RetryLaterError):
+    """Names the host that asked for the pause, which after a redirect is not the one that was asked."""
+
+    def __init__(self, message: str, retry_after: float, host: str) -> None:
+        super().__init__(message, retry_after)
+        self.origin = f"http://{host}"  # A host's queue serves both schemes.
+
+
 class Host:
     """Lets one request through at a time, in the order of asking, and keeps them apart."""
 
@@ -41,7 +49,9 @@ class Host:
                 )
             while (wait := self._wait()) > 0:
                 if wait > max(self._limits.patience, self._limits.delay):
-                    raise RetryLaterError(f"{self._name} asks to be left alone for {wait:.0f} s more.", wait)
+                    raise PausedError(
+                        f"{self._name} asks to be left alone for {wait:.0f} s more.", wait, self._name
+                    )
                 await asyncio.sleep(wait)
             doubted = self._failures and time.monotonic() < self._last_end + _REST
             try:
