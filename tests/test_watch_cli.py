@@ -106,3 +106,19 @@ def test_the_demo_keeps_out_of_a_database_with_real_sources():
         with pytest.raises(InputError, match="real articles or sources"):
             demo.load(news)
         assert news.sources() == added
+
+
+def test_no_password_reaches_the_output_or_a_server(cli, serve):
+    site = serve({"/feed": rss()})
+    host = f"ann:hunter2@127.0.0.1:{site.port}"
+    site.routes["/moved"] = answer(301, Location=f"http://{host}/feed")
+    site.routes["/ftp"] = answer(302, Location=f"ftp://{host}/feed")
+    said = [
+        cli("add", f"http://{host}/moved", f"{site.url}/ftp", "--delay", 0, status=1).stderr,
+        cli("add", f"htp://{host}/feed", status=1).stderr,
+        cli("remove", f"{host}/other", status=1).stderr,
+        cli("sources", "--json").stdout,
+    ]
+    assert "neither sent nor stored" in said[0]
+    assert all(f"127.0.0.1:{site.port}" in text and "hunter2" not in text for text in said)
+    assert not any("Authorization" in request.headers for request in site.log)

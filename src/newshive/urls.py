@@ -13,6 +13,7 @@ _TRACKING = re.compile(
 )
 _EDITION = re.compile(r"^(?:(?:www\d?|m|mobile|amp)\.(?=.+\.))+")
 _PLAIN = re.compile(r"(https?://[a-z][a-z0-9.-]*[a-z])?(?=/)(?:/[\w~,=+@-][\w~,=+@.-]*+)*+/?", re.ASCII)
+_CREDENTIALS = re.compile(r"^((?:\s*[\w+.-]+:/+)?+)[^/:]*:.*@", re.DOTALL)
 _parse_base = lru_cache(maxsize=16)(URL)
 
 
@@ -40,6 +41,15 @@ def normalise_url(address: str, base: str | None = None) -> str | None:
         return f"{url.scheme}://{url.host_port_subcomponent}{url.raw_path}{'?' if query else ''}{query}"
     except ValueError:
         return None
+
+
+def without_password(text: str) -> str:
+    """For messages about text that may be too faulty to parse as an address.
+
+    >>> without_password("htp://ann:se/cret@paper.example/feed")
+    'htp://paper.example/feed'
+    """
+    return _CREDENTIALS.sub(r"\1", text)
 
 
 @lru_cache(maxsize=16)

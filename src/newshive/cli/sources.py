@@ -1,5 +1,6 @@
 """The commands that say what is followed: add, remove and sources."""
 
+import re
 import sys
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from newshive.cli import options
 from newshive.cli.terminal import counted, print_json, say
 
 _NAMED = 20
+_PASSWORD = re.compile(r"://[^/@]*:[^/]*@")
 
 
 @click.command()
@@ -35,6 +37,8 @@ def add(
     """
     if not addresses and not starter:
         raise click.UsageError("Give a site's address or an OPML file, or try --starter.")
+    if any(_PASSWORD.search(address) for address in addresses):
+        say("Passwords in addresses are neither sent nor stored.", "yellow")
     if delay and any("://" in address for address in addresses):
         say(f"Looking for feeds and sitemaps, with {delay:g} s between requests to a site.", "dim")
     with Newshive(db) as news:

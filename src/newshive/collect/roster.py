@@ -7,7 +7,7 @@ from newshive.following import Source
 from newshive.store import sources
 from newshive.store.database import Database
 from newshive.store.sources import Followed
-from newshive.urls import normalise_url, origin_of, outlet_of
+from newshive.urls import normalise_url, origin_of, outlet_of, without_password
 
 
 def describe(source: Followed) -> Source:
@@ -39,7 +39,9 @@ def remove(db: Database, name: str) -> list[Source]:
     with db.writing():
         named = _named(sources.every(db), name)
         if not named:
-            raise NotFoundError(f"There is no source {name}. `newshive sources` lists them.")
+            raise NotFoundError(
+                f"There is no source {without_password(name)}. `newshive sources` lists them."
+            )
         for source in named:
             sources.remove(db, source.id)
     return list(map(describe, named))

@@ -17,7 +17,7 @@ from newshive.following import Failure, Subscribed
 from newshive.store import sources
 from newshive.store.database import Database
 from newshive.store.sources import Followed
-from newshive.urls import normalise_url
+from newshive.urls import normalise_url, without_password
 
 
 def subscribe(
@@ -39,7 +39,9 @@ def subscribe(
         elif url := typed_url(address):
             typed.append(url)
         else:
-            raise InputError(f"{address!r} is neither an http or https address nor an OPML file.")
+            raise InputError(
+                f"{without_password(address)!r} is neither an http or https address nor an OPML file."
+            )
 
     result = Subscribed([], [], [])
     found: dict[str, tuple[Found, str | None]] = {

@@ -10,6 +10,7 @@ from aiohttp.abc import AbstractResolver, ResolveResult
 from yarl import URL
 
 from newshive.errors import AddressError
+from newshive.urls import without_password
 
 _NAT64 = ip_network("64:ff9b::/96")
 
@@ -18,10 +19,10 @@ def web_url(address: str, base: URL | None = None) -> URL:
     try:
         url = base.join(URL(address)) if base else URL(address.strip())
         if url.scheme in ("http", "https") and url.raw_host and url.port:
-            return url.with_fragment(None)
+            return url.with_fragment(None).with_user(None)
     except ValueError:
         pass
-    raise AddressError(f"{address[:200]!r} is not an http or https address.")
+    raise AddressError(f"{without_password(address)[:200]!r} is not an http or https address.")
 
 
 def literal(host: str) -> IPv4Address | IPv6Address | None:
