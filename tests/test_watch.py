@@ -585,3 +585,24 @@ def test_retry_after_behind_a_redirect_holds_the_host_that_sent_it_for_watch_and
     assert [source.status for source in desk.news.sources()] == ["ok", "failing"]
     assert [one.cause for one in desk.news.add_sources(busy.url, delay=0).failures] == ["asked to wait"]
     assert busy.log == []
+
+
+def paywalled(title, canonical):
+    notice = "<p>Subscribe to continue reading. Already a subscriber? Sign in to read the full article.</p>"
+    return page(notice, f'<link rel=canonical href="{canonical}">', title)
+
+
+@pytest.mark.parametrize("together", [True, False])
+def test_a_paywalled_article_by_two_addresses_is_one(desk, paper, together):
+    tailed, plain = item("/a?from=rss", TITLE, NOW, SUMMARY), item("/a", TITLE, NOW)
+    paper.routes["/a"] = paywalled(TITLE, "/a")
+    for items in ([tailed, plain] if together else [tailed], [tailed, plain]):
+        paper.routes["/feed"] = rss(*items)
+        desk.round(MINUTE)
+    assert desk.shown("url", "text") == [(f"{paper.url}/a", SUMMARY)]
+
+
+def test_paywalled_articles_that_name_one_canonical_address_stay_apart(desk, paper):
+    paper.routes["/feed"] = rss(*(item(path, title, NOW) for path, title in ITALIAN.items()))
+    paper.routes |= {path: paywalled(title, "/news") for path, title in ITALIAN.items()}
+    assert desk.round().articles == 3

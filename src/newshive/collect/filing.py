@@ -33,7 +33,7 @@ def file_drafts(
     with db.reading():
         drafts = [(restate(_row(link, link.draft)), link) for link in links.ready(db) if link.draft]
         # Hosts answer in any order, and stories are best found in the order of publication.
-        drafts.sort(key=lambda pair: (pair[0].published or pair[1].seen, pair[0].digest))
+        drafts.sort(key=lambda pair: (pair[0].published or pair[1].seen, pair[0].digest, -len(pair[0].text)))
         fresh = [row for row, link in drafts if (row.title or row.text) and not _position(db, row, link)]
     if not drafts:
         return

@@ -9,7 +9,7 @@ from dataclasses import replace
 from newshive.collect import likeness, pace, versions
 from newshive.collect.causes import failure
 from newshive.collect.visits import Looked, Polled
-from newshive.extract import Entry, Page
+from newshive.extract import Entry, NotArticle, Page
 from newshive.fetch import PausedError
 from newshive.following import Failure, Update
 from newshive.moments import to_datetime
@@ -63,6 +63,8 @@ class Ledger:
             unread, pause = failure(link.key, result), self._pause(result, now)
         elif (page := result.page) and page.not_article:
             unread = Failure(link.key, page.not_article.value, f"The page is {page.not_article}.")
+            if page.not_article is NotArticle.PAYWALL:
+                self._note_paywall(link, page)
         elif page and likeness.is_notice(page, self._known(link)):
             unread = Failure(link.key, "unrelated to its headline", "The page is unrelated to its headline.")
         else:
@@ -139,6 +141,14 @@ class Ledger:
             link.changed = edits.get("published") or link.changed
         self._edit(link, edits, now)
         link.canonical, link.read = page.url or link.key, versions.marks(fields)
+
+    def _note_paywall(self, link: Link, page: Page) -> None:
+        """Under the item's own headline, a paywall still tells which article it is."""
+        if link.draft and page.url and link.read is None:
+            claims = [link, *links.claiming(self._db, page.url)]
+            if all(likeness.same_title(page, self._known(one)) for one in claims):
+                link.canonical = page.url
+                link.draft |= {"url": page.url, "source": page.outlet}
 
     def _is_taken(self, page: Page) -> bool:
         """A faulty template gives many articles one canonical address, such as their section's."""

@@ -28,6 +28,12 @@ def is_another(page: Page, known: Fields) -> bool:
     return page.title != known["title"] and _share(_stems(page.text), _stems(known["text"])) < _SAME
 
 
+def same_title(page: Page, known: Fields) -> bool:
+    """One may have a kicker that the other lacks."""
+    one, other = page.title.casefold(), known["title"].casefold()
+    return bool(one and other) and (one in other or other in one)
+
+
 def _stems(text: str) -> set[str]:
     return {pair or word for pair, word in _STEM.findall(text.casefold())}
 

@@ -61,6 +61,10 @@ def read_as(db: Database, canonical: str) -> Link | None:
     return _TABLE.one(db, "canonical = ? AND read IS NOT NULL LIMIT 1", canonical)
 
 
+def claiming(db: Database, canonical: str) -> list[Link]:
+    return _TABLE.where(db, "canonical = ?", canonical)
+
+
 def due(db: Database, now: int) -> list[str]:
     """New items first, then a backfill from its oldest on, then revisits."""
     query = "SELECT key FROM links WHERE due <= ? ORDER BY looked IS NOT NULL, backfill, changed"
