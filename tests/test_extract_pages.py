@@ -234,3 +234,10 @@ def test_real_pages():
     assert min(scores["body F1, aeb"], scores["body F1, fundus"]) >= 0.945
     assert scores["right day"] >= 0.97
     assert scores["right first paragraph"] >= 0.85
+
+
+@pytest.mark.parametrize(("filler", "read_to_end"), [("<div></div>", True), ("<div>", False)])
+def test_a_page_is_cut_only_where_it_nests_absurdly_deep(filler, read_to_end):
+    found = extract_page(page(around=filler * 30_000 + '<a href="https://end.example/">End</a>').encode())
+    assert found.paragraphs == PARAGRAPHS
+    assert any(link.text == "End" for link in found.links) == read_to_end

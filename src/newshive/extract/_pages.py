@@ -17,6 +17,11 @@ from newshive.extract._verdict import judge
 from newshive.urls import normalise_url, outlet_of
 
 _FEED_TYPE = re.compile(r"(?:rss|atom|rdf)\+xml|feed\+json")
+_NESTING = re.compile(
+    r"<(/?)(?:div|span|section|article|aside|main|nav|header|footer|figure|blockquote|center|[oud]l)[\s>]",
+    re.IGNORECASE,
+)
+_DEEPEST, _MANY_TAGS = 5000, 20_000
 
 
 def extract_page(
@@ -26,7 +31,7 @@ def extract_page(
 
     `url` is where the page was fetched from, after redirects. `zone` is that of dates that carry none.
     """
-    tree = LexborHTMLParser(_decoded(data, content_type), options=LexborDocumentOptions.WO_EVENTS)
+    tree = LexborHTMLParser(_shallow(_decoded(data, content_type)), options=LexborDocumentOptions.WO_EVENTS)
     metadata = Metadata(tree)
     url = normalise_url(url) if url else None
     canonical = _canonical(tree, metadata, url)
@@ -75,6 +80,17 @@ def _decoded(data: bytes, content_type: str | None) -> str:
         with suppress(UnicodeDecodeError):
             return data.decode("utf-8-sig")
     return html_to_unicode(content_type, data)[1]
+
+
+def _shallow(html: str) -> str:
+    """Cut a page where it nests absurdly deep. Parsing takes the square of the depth."""
+    if html.count("<") > _MANY_TAGS:
+        depth = 0
+        for tag in _NESTING.finditer(html):
+            depth = max(0, depth - 1) if tag[1] else depth + 1
+            if depth > _DEEPEST:
+                return html[: tag.start()]
+    return html
 
 
 def _attribute(tree: LexborHTMLParser, selector: str, name: str) -> str:
