@@ -296,3 +296,26 @@ async def test_discovery_grants_no_exception_and_passes_on_a_failure():
         server.routes["/"] = page(head=ADVERTS.replace('"/f"', f'"{other.url}/f"'))
         assert await discover(fetcher, server.url) == [Found(server.url, "page", "Harbour bridge reopens")]
     assert other.log == []
+
+
+@pytest.mark.parametrize("start", ["socks5://ann:hunter2", "http://ann:hunter2/x"])
+@in_loop
+async def test_an_unusable_proxy_is_named_as_the_cause_without_its_password(monkeypatch, start):
+    def unknown(*_):
+        raise socket.gaierror
+
+    monkeypatch.setattr(socket, "getaddrinfo", unknown)
+    async with site({}) as proxy:
+        monkeypatch.setenv("all_proxy", f"{start}@127.0.0.1:{proxy.port}")
+        async with Fetcher(Limits(delay=0)) as fetcher:
+            with pytest.raises(errors.AddressError, match="proxy in the environment") as caught:
+                await fetcher.get("http://paper.example/")
+    assert "hunter2" not in str(caught.value)
+    assert proxy.log == []
+
+
+@in_loop
+async def test_https_to_a_plain_server_suggests_http():
+    async with fetching({}) as (server, fetcher):
+        with pytest.raises(errors.NetworkError, match="only http://"):
+            await fetcher.get(server.url.replace("http", "https"))

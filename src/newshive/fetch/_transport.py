@@ -13,7 +13,7 @@ import aiohttp
 from yarl import URL
 
 from newshive.errors import AddressError, NetworkError, TooSlowError
-from newshive.fetch._addresses import Guard, literal
+from newshive.fetch._addresses import Guard, literal, web_url
 
 AGENT = "newshive"
 _SOCKETS = 200
@@ -53,9 +53,7 @@ class Transport:
         except TimeoutError:
             raise TooSlowError(f"{host} did not finish answering within {seconds:.3g} s.") from None
         except aiohttp.InvalidURL as error:  # An address in disguise, such as 2130706433.
-            raise AddressError(
-                f"{host} or its proxy is not a usable address ({error.description})."
-            ) from None
+            raise AddressError(f"{host} is not a usable address ({error.description}).") from None
         except aiohttp.ClientResponseError as error:  # Its own text would show a proxy's password.
             raise NetworkError(f"{host} or its proxy answered wrongly ({error.message[:200]}).") from None
         except (aiohttp.ClientError, OSError, ValueError) as error:
@@ -85,7 +83,19 @@ class Transport:
             return None
         if proxy_bypass(url.host_port_subcomponent or ""):
             return None
-        return proxy if "://" in proxy else f"http://{proxy}"
+        return _usable(proxy if "://" in proxy else f"http://{proxy}")
+
+
+def _usable(proxy: str) -> str:
+    """aiohttp would speak HTTP to a SOCKS proxy. The address may hold a password, so it is never shown."""
+    try:
+        web_url(proxy)
+    except AddressError:
+        raise AddressError(
+            "The proxy in the environment is not an http or https address. "
+            "SOCKS is not supported, and signs such as / and # in a password must be percent-encoded."
+        ) from None
+    return proxy
 
 
 def _session(guard: Guard | None) -> aiohttp.ClientSession:
@@ -114,6 +124,8 @@ def _reason(error: aiohttp.ClientError) -> str:
     """aiohttp's own words for a failed connection are meant for programmers."""
     if isinstance(error, aiohttp.ClientConnectorCertificateError):
         return f"its certificate was refused: {getattr(error.certificate_error, 'verify_message', error)}"
+    if isinstance(error, aiohttp.ClientConnectorSSLError):
+        return "no secure connection could be made; it may serve only http://"
     if isinstance(error, aiohttp.ClientConnectorDNSError):
         return "its name cannot be found"
     if isinstance(error, aiohttp.ClientConnectorError) and isinstance(error.os_error, ConnectionRefusedError):
