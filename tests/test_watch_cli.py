@@ -122,3 +122,11 @@ def test_no_password_reaches_the_output_or_a_server(cli, serve):
     assert "neither sent nor stored" in said[0]
     assert all(f"127.0.0.1:{site.port}" in text and "hunter2" not in text for text in said)
     assert not any("Authorization" in request.headers for request in site.log)
+
+
+def test_the_demo_tells_of_each_day_that_it_has_crawled(cli, sample):
+    told = [line for line in cli("demo").stderr.splitlines() if line.endswith(f" of {len(sample)} articles")]
+    counts = [int(line.split()[3]) for line in told]
+    assert len(counts) >= 7
+    assert counts == sorted(counts)
+    assert counts[-1] == len(sample)

@@ -1,9 +1,11 @@
 """Watches the local newsroom through a week of its time."""
 
 import json
+import logging
 import threading
 from collections import Counter
 from collections.abc import Sequence
+from itertools import groupby
 from pathlib import Path
 
 from newshive.api import Newshive
@@ -12,7 +14,7 @@ from newshive.collect.network import Network
 from newshive.demo.newsroom import Newsroom
 from newshive.errors import FetchError, InputError
 from newshive.following import Update
-from newshive.moments import HOUR, MINUTE
+from newshive.moments import DAY, HOUR, MINUTE, to_datetime
 from newshive.read import read_records
 from newshive.records import Added
 from newshive.rows import Layout, Row
@@ -46,8 +48,13 @@ def crawl(news: Newshive, sample: Path) -> Added:
             feeds = (f"{site}feed.xml" for site in newsroom.sites.values())
             for failure in news.add_sources(*feeds, delay=0).failures:
                 raise FetchError(f"The demo cannot reach its own newsroom. {failure.message}")
-            for now in moments:  # noqa: B007 (both clocks read it)
-                watcher.run(True, threading.Event())
+            for _, rounds in groupby(moments, lambda moment: moment // DAY):
+                for now in rounds:  # noqa: B007 (both clocks read it)
+                    watcher.run(True, threading.Event())
+                crawled = added.articles + added.duplicates
+                logging.getLogger("newshive").info(
+                    f"{to_datetime(now):%a %d %b}: {crawled} of {len(rows)} articles"
+                )
         finally:
             _forget_sources(news)
     added.reprints = sum(news.article(key).reprint_of is not None for key in added.keys)
