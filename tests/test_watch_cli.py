@@ -43,7 +43,7 @@ def test_a_day_of_commands_shows_outside_text_as_text(cli, serve):
         (["add", "ftp://"], 1, "neither"),
         (["add", "--starter", "--timezone", "Mars"], 1, "time zone"),
         (["watch", "--once"], 1, "no sources"),
-        (["watch", "--delay", "inf"], 1, "delay"),
+        (["watch", "--delay", "inf"], 2, "delay"),
     ],
 )
 def test_mistakes_are_explained(cli, words, status, message):
