@@ -470,3 +470,139 @@ def test_a_stalled_page_holds_up_no_other_host_and_its_item_waits_only_so_long(s
     until(lambda: len(desk.shown("title")) == 3)
     stop()
     assert desk.shown("text")[-1] == (SUMMARY,)
+
+
+ITALIAN = {
+    "/1": "Lince avvistata nella foresta",
+    "/2": "Campane del duomo suonano ancora",
+    "/3": "Accordo sulle quote di pesca",
+}
+UNKNOWN_WALL = page(
+    "<p>Questo contenuto è riservato a chi sostiene il nostro giornale. Scegli una delle offerte qui sotto, "
+    "oppure entra con le tue credenziali per proseguire.</p>",
+    title="Area riservata",
+)
+
+
+@pytest.mark.parametrize("wall", [UNKNOWN_WALL, answer(302, Location="/wall")], ids=["served", "redirect"])
+def test_a_wall_in_unknown_words_loses_no_item_and_forms_no_story(desk, paper, wall):
+    paper.routes["/feed"] = rss(*(item(path, title, NOW, f"{title}.") for path, title in ITALIAN.items()))
+    paper.routes |= dict.fromkeys(ITALIAN, wall) | {"/wall": UNKNOWN_WALL}
+    desk.round()
+    assert set(desk.shown("url", "text")) == {(paper.url + path, f"{ITALIAN[path]}.") for path in ITALIAN}
+    assert len(desk.news.stories()) == 3
+
+
+def test_a_wall_that_goes_up_later_does_not_replace_the_text(desk, paper):
+    desk.round()
+    paper.routes["/a"] = UNKNOWN_WALL
+    assert desk.round(HOUR).revisions == 0
+    assert desk.shown("text") == [(FULL,)]
+
+
+@pytest.mark.parametrize(
+    ("title", "text"),
+    [
+        ("港口大桥重新开放", "经过十一个月的维修，港口大桥于周一恢复通车。"),
+        ("बंदरगाह का पुराना पुल दोबारा खुला", "ग्यारह महीने की मरम्मत के बाद बंदरगाह का पुल सोमवार को खुला।"),
+    ],
+)
+def test_a_short_article_in_another_script_is_no_wall(desk, paper, title, text):
+    paper.routes["/feed"] = rss(item("/a", title, NOW))
+    paper.routes["/a"] = page(f"<p>{text * 4}</p>", title=title)
+    desk.round()
+    assert desk.shown("text") == [(text * 4,)]
+
+
+def test_different_articles_that_name_one_canonical_address_stay_apart_and_keep_their_edits(desk, paper):
+    def publish(ending):
+        texts = {title: " ".join([f"{title}."] * 4) + ending for title in ITALIAN.values()}
+        for path, title in ITALIAN.items():
+            paper.routes[path] = page(f"<p>{texts[title]}</p>", '<link rel=canonical href="/news">', title)
+        return texts
+
+    paper.routes["/feed"] = rss(*(item(path, title, NOW) for path, title in ITALIAN.items()))
+    for ending in ("", " Aggiornato."):
+        texts = publish(ending)
+        desk.round(HOUR if ending else 0)
+        assert dict(desk.shown("title", "text")) == texts
+
+
+def test_an_article_that_comes_again_under_a_new_address_and_title_is_one(desk, paper):
+    head = '<link rel=canonical href="/17">'
+    paper.routes["/a"] = page(head=head)
+    desk.round()
+    paper.routes |= {
+        "/feed": rss(item("/b", "Ferries run empty")),
+        "/b": page(BODY, head, "Ferries run empty"),
+    }
+    assert desk.round(MINUTE).articles == 0
+
+
+@pytest.mark.parametrize("seconds", ["999999999", "1e30"])
+def test_an_absurd_crawl_delay_holds_for_a_day(desk, paper, seconds):
+    paper.routes["/robots.txt"] = f"User-agent: *\nCrawl-delay: {seconds}"
+    assert desk.round().all_failing
+    del paper.routes["/robots.txt"]
+    assert desk.round(DAY + MINUTE).articles == 1
+
+
+@pytest.mark.parametrize("pages", [True, False])
+def test_a_source_that_is_removed_and_added_again_doubles_nothing(desk, paper, pages):
+    moved = page(head='<link rel=canonical href="/bridge">')
+    paper.routes["/a"] = answer(500) if pages else moved
+    desk.round()
+    paper.routes["/a"] = moved
+    desk.round(HOUR)
+    desk.news.remove_sources(1)
+    desk.add(f"{paper.url}/feed", pages=pages)
+    desk.round(MINUTE)
+    assert desk.shown("text") == [(FULL,)]
+    paper.routes["/feed"] = rss(item("/a", "Bridge shuts again", NOW - MINUTE, SUMMARY))
+    desk.round(MINUTE)
+    assert desk.shown("title") == [("Bridge shuts again",)]
+
+
+def test_items_without_links_do_not_double_when_their_feed_moves(desk, paper):
+    first, second = (f'<title>Notice {n}</title><guid isPermaLink="false">{n}</guid>' for n in (1, 2))
+    paper.routes["/feed"] = rss(first)
+    desk.round()
+    paper.routes |= {"/feed": answer(301, Location="/new"), "/new": rss(first)}
+    desk.round(MINUTE)
+    paper.routes["/new"] = rss(second, first)
+    desk.round(MINUTE)
+    assert desk.shown("title") == [("Notice 1",), ("Notice 2",)]
+
+
+def test_retry_after_behind_a_redirect_holds_the_host_that_sent_it_for_watch_and_add(serve, desk, paper):
+    busy = serve({"/feed": rss(), "/b": answer(429, Retry_After="36000")})
+    desk.now = int(time.time())  # `add` goes by the wall clock.
+    desk.add(f"{busy.url}/feed")
+    paper.routes["/a"] = answer(302, Location=f"{busy.url}/b")
+    desk.round()
+    busy.log.clear()
+    desk.round(10 * MINUTE)
+    assert [source.status for source in desk.news.sources()] == ["ok", "failing"]
+    assert [one.cause for one in desk.news.add_sources(busy.url, delay=0).failures] == ["asked to wait"]
+    assert busy.log == []
+
+
+def paywalled(title, canonical):
+    notice = "<p>Subscribe to continue reading. Already a subscriber? Sign in to read the full article.</p>"
+    return page(notice, f'<link rel=canonical href="{canonical}">', title)
+
+
+@pytest.mark.parametrize("together", [True, False])
+def test_a_paywalled_article_by_two_addresses_is_one(desk, paper, together):
+    tailed, plain = item("/a?from=rss", TITLE, NOW, SUMMARY), item("/a", TITLE, NOW)
+    paper.routes["/a"] = paywalled(TITLE, "/a")
+    for items in ([tailed, plain] if together else [tailed], [tailed, plain]):
+        paper.routes["/feed"] = rss(*items)
+        desk.round(MINUTE)
+    assert desk.shown("url", "text") == [(f"{paper.url}/a", SUMMARY)]
+
+
+def test_paywalled_articles_that_name_one_canonical_address_stay_apart(desk, paper):
+    paper.routes["/feed"] = rss(*(item(path, title, NOW) for path, title in ITALIAN.items()))
+    paper.routes |= {path: paywalled(title, "/news") for path, title in ITALIAN.items()}
+    assert desk.round().articles == 3

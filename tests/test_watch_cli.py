@@ -43,7 +43,7 @@ def test_a_day_of_commands_shows_outside_text_as_text(cli, serve):
         (["add", "ftp://"], 1, "neither"),
         (["add", "--starter", "--timezone", "Mars"], 1, "time zone"),
         (["watch", "--once"], 1, "no sources"),
-        (["watch", "--delay", "inf"], 1, "delay"),
+        (["watch", "--delay", "inf"], 2, "delay"),
     ],
 )
 def test_mistakes_are_explained(cli, words, status, message):
@@ -106,3 +106,27 @@ def test_the_demo_keeps_out_of_a_database_with_real_sources():
         with pytest.raises(InputError, match="real articles or sources"):
             demo.load(news)
         assert news.sources() == added
+
+
+def test_no_password_reaches_the_output_or_a_server(cli, serve):
+    site = serve({"/feed": rss()})
+    host = f"ann:hunter2@127.0.0.1:{site.port}"
+    site.routes["/moved"] = answer(301, Location=f"http://{host}/feed")
+    site.routes["/ftp"] = answer(302, Location=f"ftp://{host}/feed")
+    said = [
+        cli("add", f"http://{host}/moved", f"{site.url}/ftp", "--delay", 0, status=1).stderr,
+        cli("add", f"htp://{host}/feed", status=1).stderr,
+        cli("remove", f"{host}/other", status=1).stderr,
+        cli("sources", "--json").stdout,
+    ]
+    assert "neither sent nor stored" in said[0]
+    assert all(f"127.0.0.1:{site.port}" in text and "hunter2" not in text for text in said)
+    assert not any("Authorization" in request.headers for request in site.log)
+
+
+def test_the_demo_tells_of_each_day_that_it_has_crawled(cli, sample):
+    told = [line for line in cli("demo").stderr.splitlines() if line.endswith(f" of {len(sample)} articles")]
+    counts = [int(line.split()[3]) for line in told]
+    assert len(counts) >= 7
+    assert counts == sorted(counts)
+    assert counts[-1] == len(sample)

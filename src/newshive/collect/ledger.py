@@ -4,19 +4,19 @@ A source's validators are stored together with its items, so a stop at any momen
 """
 
 import math
+from dataclasses import replace
 
-from newshive.collect import pace, versions
+from newshive.collect import likeness, pace, versions
 from newshive.collect.causes import failure
 from newshive.collect.visits import Looked, Polled
-from newshive.errors import HostDownError, RetryLaterError
-from newshive.extract import Entry, Page
+from newshive.extract import Entry, NotArticle, Page
+from newshive.fetch import PausedError
 from newshive.following import Failure, Update
 from newshive.moments import to_datetime
 from newshive.store import links, revisions, sources
 from newshive.store.database import Database
 from newshive.store.links import Fields, Link
 from newshive.store.sources import Followed
-from newshive.urls import origin_of
 
 
 class Ledger:
@@ -34,7 +34,7 @@ class Ledger:
     def note_poll(self, source: Followed, result: Polled | BaseException, now: int) -> None:
         pause = 0
         if isinstance(result, BaseException):
-            failed, pause = failure(source.url, result), self._pause(source.url, result, now)
+            failed, pause = failure(source.url, result), self._pause(result, now)
             if self._told.get(source.id) != failed.cause:
                 self._told[source.id] = failed.cause
                 self._update.failures.append(failed)
@@ -47,6 +47,7 @@ class Ledger:
                 times = [self._note_entry(source, key, entry, now) for key, entry in distinct.items()]
                 source.items, source.items_since = pace.output(times, now)
             if result.moved_to and not sources.at(self._db, result.moved_to):
+                links.rename(self._db, source.url, result.moved_to)
                 source.url = result.moved_to
             if source.failures:
                 self._told.pop(source.id, None)
@@ -59,9 +60,13 @@ class Ledger:
     def note_look(self, link: Link, result: Looked | BaseException, now: int) -> None:
         pause, unread = 0, None
         if isinstance(result, BaseException):
-            unread, pause = failure(link.key, result), self._pause(link.key, result, now)
+            unread, pause = failure(link.key, result), self._pause(result, now)
         elif (page := result.page) and page.not_article:
             unread = Failure(link.key, page.not_article.value, f"The page is {page.not_article}.")
+            if page.not_article is NotArticle.PAYWALL:
+                self._note_paywall(link, page)
+        elif page and likeness.is_notice(page, self._known(link)):
+            unread = Failure(link.key, "unrelated to its headline", "The page is unrelated to its headline.")
         else:
             link.etag, link.last_modified = result.validators.etag, result.validators.last_modified
             if page:
@@ -116,12 +121,13 @@ class Ledger:
         return time
 
     def _note_page(self, link: Link, page: Page, now: int) -> None:
+        if link.canonical == link.key != page.url and self._is_taken(page):
+            page = replace(page, url=link.key)
         if link.read is not None and page.url != link.canonical:
             return  # The address now leads to another article.
         fields = versions.said(page, link.seen)
         if link.read is None:
-            listed = link.draft or revisions.shown(self._db, link.article or 0)
-            edits = versions.filled_out(listed, fields, link.rank >= versions.OWN)
+            edits = versions.filled_out(self._known(link), fields, link.rank >= versions.OWN)
         else:
             edits = versions.edits(fields, link.read)
         if link.draft:
@@ -136,6 +142,22 @@ class Ledger:
         self._edit(link, edits, now)
         link.canonical, link.read = page.url or link.key, versions.marks(fields)
 
+    def _note_paywall(self, link: Link, page: Page) -> None:
+        """Under the item's own headline, a paywall still tells which article it is."""
+        if link.draft and page.url and link.read is None:
+            claims = [link, *links.claiming(self._db, page.url)]
+            if all(likeness.same_title(page, self._known(one)) for one in claims):
+                link.canonical = page.url
+                link.draft |= {"url": page.url, "source": page.outlet}
+
+    def _is_taken(self, page: Page) -> bool:
+        """A faulty template gives many articles one canonical address, such as their section's."""
+        holder = links.read_as(self._db, page.url or "")
+        return holder is not None and likeness.is_another(page, self._known(holder))
+
+    def _known(self, link: Link) -> Fields:
+        return link.draft or revisions.shown(self._db, link.article or 0)
+
     def _edit(self, link: Link, edits: Fields, now: int) -> None:
         if link.draft:
             link.draft |= {name: value for name, value in edits.items() if value}
@@ -144,10 +166,10 @@ class Ledger:
             link.changed = now
             self._update.revisions += 1
 
-    def _pause(self, url: str, error: BaseException, now: int) -> int:
+    def _pause(self, error: BaseException, now: int) -> int:
         """A host's Retry-After is stored, so that it holds for the next run too."""
-        if not isinstance(error, RetryLaterError) or isinstance(error, HostDownError):
+        if not isinstance(error, PausedError):
             return 0
         seconds = math.ceil(error.retry_after)
-        sources.pause(self._db, origin_of(url), now + seconds + 1)  # `now` was rounded down.
+        sources.pause(self._db, error.origin, now + seconds + 1)  # `now` was rounded down.
         return seconds

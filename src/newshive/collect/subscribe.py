@@ -1,6 +1,7 @@
 """Adds sources: by discovery from an address, or as they stand in an OPML file or the starter list."""
 
 import os
+import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from newshive.following import Failure, Subscribed
 from newshive.store import sources
 from newshive.store.database import Database
 from newshive.store.sources import Followed
-from newshive.urls import normalise_url
+from newshive.urls import normalise_url, without_password
 
 
 def subscribe(
@@ -38,7 +39,9 @@ def subscribe(
         elif url := typed_url(address):
             typed.append(url)
         else:
-            raise InputError(f"{address!r} is neither an http or https address nor an OPML file.")
+            raise InputError(
+                f"{without_password(address)!r} is neither an http or https address nor an OPML file."
+            )
 
     result = Subscribed([], [], [])
     found: dict[str, tuple[Found, str | None]] = {
@@ -84,6 +87,8 @@ def _discovered(
         searches = {}
         with db.reading():
             network.fetcher.trust_only([*typed, *sources.typed(db)])
+            for origin, until in sources.pauses(db, now := int(time.time())):
+                network.fetcher.pause(origin, until - now)
             for url in typed:
                 if known := sources.at(db, url):  # so that its settings can be changed while it is down
                     found[url] = Found(url, known.kind, known.title), url

@@ -15,7 +15,7 @@ class Link:
     """Its address as listed or, if it has none, one made from its source's."""
     url: str | None
     source: int
-    """Of the sources that list it, the one whose word is taken."""
+    """Of the sources that list it, the one whose word is taken. It may have been removed since."""
     rank: int
     """That source's claim to it."""
     seen: int
@@ -57,6 +57,14 @@ def logged_as(db: Database, canonical: str) -> Link | None:
     return _TABLE.one(db, "canonical = ? AND article IS NOT NULL ORDER BY due IS NULL", canonical)
 
 
+def read_as(db: Database, canonical: str) -> Link | None:
+    return _TABLE.one(db, "canonical = ? AND read IS NOT NULL LIMIT 1", canonical)
+
+
+def claiming(db: Database, canonical: str) -> list[Link]:
+    return _TABLE.where(db, "canonical = ?", canonical)
+
+
 def due(db: Database, now: int) -> list[str]:
     """New items first, then a backfill from its oldest on, then revisits."""
     query = "SELECT key FROM links WHERE due <= ? ORDER BY looked IS NOT NULL, backfill, changed"
@@ -72,3 +80,13 @@ def stop_waiting(db: Database, seen_before: int) -> None:
     db.sql.execute(
         f"UPDATE links SET ready = 1 WHERE {_WAITING} AND NOT backfill AND seen < ?", (seen_before,)
     )
+
+
+def rename(db: Database, old: str, new: str) -> None:
+    """Follow a source that has moved, in the keys that were made from its address."""
+    query = "UPDATE OR IGNORE links SET key = ? || substr(key, ?) WHERE key >= ? AND key < ?"
+    db.sql.execute(query, (new, len(old) + 1, f"{old}#", f"{old}$"))  # `$` sorts just after `#`.
+
+
+def forget_all(db: Database) -> None:
+    db.sql.execute("DELETE FROM links")
