@@ -388,6 +388,18 @@ def test_breaking_news_raises_one_burst_at_the_time_it_was_seen(desk, wire):
     assert desk.updates[-1].bursts == desk.updates[-1].stories == []
 
 
+def test_a_backfill_is_baseline_enough_for_a_burst_on_the_first_day(serve, desk):
+    site = serve(
+        {"/feed": rss(*(item(f"/{row['id']}", row["title"], NOW - DAY) for row in invented_stream(200)))}
+    )
+    desk.add(f"{site.url}/feed", pages=False)
+    desk.round()
+    site.routes["/feed"] = rss(*breaking(7, desk.now + MINUTE))
+    desk.round(10 * MINUTE)
+    (burst,) = desk.news.bursts()
+    assert burst.observed >= 4
+
+
 def test_a_story_is_told_of_when_it_gets_a_second_report_and_as_it_grows(desk, wire):
     told = []
     for count in range(1, 7):

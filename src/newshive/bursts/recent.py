@@ -21,22 +21,28 @@ class Recent:
     dates: Annotated[Ints, f"{_ROOM}i8"]
     stories: Annotated[NDArray[np.int32], f"{_ROOM}i4"]
     topics: Annotated[NDArray[np.int32], f"{_ROOM}i4"]
+    backlog: Annotated[NDArray[np.int32], f"{_ROOM}i4"]
+    """1 for one that came late or as a backfill. It shows what is usual, and is never part of a burst."""
     cited: Annotated[NDArray[np.uint8], f"{_ROOM}u1"]
     """Whether a burst has accounted for it."""
 
 
 @step
-def append(recent: Recent, position: int, clock: int, date: int, story: int, topic: int) -> None:
+def append(
+    recent: Recent, position: int, clock: int, date: int, story: int, topic: int, backlog: bool
+) -> None:
     if recent.length == _ROOM:
         for at in range(_KEPT):
             old = at + _KEPT
             recent.positions[at], recent.clocks[at] = recent.positions[old], recent.clocks[old]
             recent.dates[at], recent.cited[at] = recent.dates[old], recent.cited[old]
             recent.stories[at], recent.topics[at] = recent.stories[old], recent.topics[old]
+            recent.backlog[at] = recent.backlog[old]
         recent.length = _KEPT
     at = recent.length
     recent.positions[at], recent.clocks[at], recent.dates[at] = position, clock, date
     recent.stories[at], recent.topics[at], recent.cited[at] = story, topic, False
+    recent.backlog[at] = backlog
     recent.length += 1
 
 

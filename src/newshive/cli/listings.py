@@ -103,13 +103,9 @@ def _for_people(news: Newshive, found: Listing[Any], name: str, as_json: bool, s
     elif not found:
         stream = news.overview()
         if source and not news.articles(source=source, limit=1):
-            say(
-                f"No article is from {source!r}. Give the outlet's whole name, as `show` prints it."
-            )
+            say(f"No article is from {source!r}. Give the outlet's whole name, as `show` prints it.")
         elif stream.first and stream.last and name != "articles":
-            say(
-                f"No {name} found. The news runs {stream.first.date()} to {stream.last.date()}; see --all."
-            )
+            say(f"No {name} found. The news runs {stream.first.date()} to {stream.last.date()}; see --all.")
         else:
             say(f"No {name} found.")
     return bool(found) and not as_json

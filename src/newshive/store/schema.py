@@ -105,7 +105,7 @@ CREATE TABLE sources (
 CREATE TABLE links (
     key TEXT PRIMARY KEY,
     url TEXT,
-    source INTEGER NOT NULL REFERENCES sources,
+    source INTEGER NOT NULL,  -- which may have been removed since
     rank INTEGER NOT NULL,
     seen INTEGER NOT NULL,
     backfill INTEGER NOT NULL,
