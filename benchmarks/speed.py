@@ -69,7 +69,8 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        print(f"compiling on the first run: {compilation(Path(folder)):.1f} s")
+        times = [compilation(Path(tempfile.mkdtemp(dir=folder))) for _ in range(options.rounds)]
+        print(f"compiling on the first run: {median(times):.1f} s ({min(times):.1f} to {max(times):.1f})")
         for file in options.files:
             compare(options.peer, file, Path(folder), options.rounds)
 

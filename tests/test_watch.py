@@ -474,9 +474,13 @@ def test_a_stalled_page_holds_up_no_other_host_and_its_item_waits_only_so_long(s
     desk.now += HOUR
     stop = desk.start()
     until(lambda: "/b" in paths(slow) and "/c" in paths(paper))
-    time.sleep(0.5)
-    desk.now += 10
-    until(lambda: len(desk.shown("title")) == 2)
+    latest = desk.now + pace.PAGE_WAIT // 2
+
+    def stored_as_time_passes():
+        desk.now = min(desk.now + 1, latest)
+        return len(desk.shown("title")) == 2
+
+    until(stored_as_time_passes)
     assert desk.shown("title")[-1] == ("Tolls to rise",)
     desk.now += pace.PAGE_WAIT
     until(lambda: len(desk.shown("title")) == 3)

@@ -30,6 +30,7 @@ _OPTIONS: dict[str, Any] = {
     "_nrt": False,
     "error_model": "numpy",
     "no_cfunc_wrapper": True,
+    "no_rewrites": True,
     "fastmath": {"reassoc", "contract"},
 }
 
@@ -84,7 +85,7 @@ class _CompilationNotice(event.Listener):
         if not self.given and started.data["dispatcher"].py_func.__module__.startswith("newshive."):
             self.given = True
             logging.getLogger("newshive").info(
-                "Compiling for this machine. This takes about 15 seconds, once."
+                "Compiling for this machine. This takes up to 20 seconds, once."
             )
 
     def on_end(self, ended: Any) -> None:

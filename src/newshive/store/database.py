@@ -39,6 +39,9 @@ class Database:
             )
         try:
             self._migrate()
+            self.sql.execute(
+                "PRAGMA cache_size = -32768"
+            )  # In KiB. The usual 2 MB hold too little of the indexes.
         except BaseException:
             self.sql.close()
             raise

@@ -52,7 +52,7 @@ CREATE TABLE placements (
     runner_up INTEGER NOT NULL,
     runner_up_score REAL NOT NULL
 );
-CREATE INDEX placements_by_story ON placements (story, time, report, original);
+CREATE INDEX placements_by_story ON placements (story, time, report, original, source);
 CREATE INDEX placements_by_time ON placements (time, story, report, original);
 CREATE INDEX placements_by_original ON placements (original) WHERE original > 0;
 

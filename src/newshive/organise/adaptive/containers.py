@@ -9,7 +9,7 @@ from newshive.changes import TOPIC_SPLIT
 from newshive.compiled import step
 from newshive.features.lexicon import DIMENSIONS
 from newshive.organise.adaptive import bars, topics
-from newshive.organise.adaptive.shelf import SLOTS, claim
+from newshive.organise.adaptive.shelf import SLOTS, Group, claim
 from newshive.organise.adaptive.signature import absorb, clear, compare, spread
 from newshive.organise.adaptive.working import CONTAINER_SIZE, Desk, Working, note_change
 
@@ -27,20 +27,17 @@ def hold(working: Working, slot: int) -> None:
 
 
 @step
-def empty_if_full(working: Working, desk: Desk, slot: int) -> None:
-    """Looks at the container of the story's topic, and at the global one."""
-    topic = topics.topic_of(working, slot)
-    group = working.topics.groups[topic]
-    if topic and group.novelty >= max(_LEAST_NOVELTY, _NOVELTY_SHARE * min(group.stories, SLOTS // 4)):
-        group.novelty = 0
-        _reorganise(working, desk, topic)
-    # A young stream changes fast, so its container is small.
-    if working.waiting_count >= min(32 + working.stream.position // 32, CONTAINER_SIZE):
-        _look_again(working, desk)
+def overflows(working: Working, topic: int) -> bool:
+    """Whether a topic's container is full or, for topic 0, the global one."""
+    if not topic:
+        # A young stream changes fast, so its container is small.
+        return working.waiting_count >= min(32 + working.stream.position // 32, CONTAINER_SIZE)
+    group: Group = working.topics.groups[topic]
+    return group.novelty >= max(_LEAST_NOVELTY, _NOVELTY_SHARE * min(group.stories, SLOTS // 4))
 
 
 @step
-def _look_again(working: Working, desk: Desk) -> None:
+def look_again(working: Working, desk: Desk) -> None:
     """The older half leaves the container, so that every story has waited for a while."""
     leaving = working.waiting_count // 2
     for at in range(working.waiting_count):
@@ -53,8 +50,12 @@ def _look_again(working: Working, desk: Desk) -> None:
 
 
 @step
-def _reorganise(working: Working, desk: Desk, topic: int) -> None:
-    """Splits off a second subject if the topic holds one, or else lets go of the stories that misfit."""
+def reorganise(working: Working, desk: Desk, topic: int) -> int:
+    """Splits off a second subject if the topic holds one, or else lets go of the stories that misfit.
+
+    Returns the slot of the new topic, or 0.
+    """
+    working.topics.groups[topic].novelty = 0
     whole, count, total = working.topics.signatures[topic], 0, 0.0
     for slot in range(SLOTS):
         story, subject = working.stories.groups[slot], working.subjects[slot]
@@ -68,12 +69,12 @@ def _reorganise(working: Working, desk: Desk, topic: int) -> None:
     for at in range(count):
         desk.sides[at] = desk.fits[at] < total / count
     if _holds_two_subjects(working, desk, count) and working.topics.free_count:
-        _split(working, desk, topic, count)
-        return
+        return _split(working, desk, topic, count)
     for at in range(count):
         if desk.fits[at] < _MISFIT and working.topics.groups[topic].stories > 1:
             topics.move(working, desk, desk.members[at], 0)
             topics.refile(working, desk, desk.members[at], False)
+    return 0
 
 
 @step
@@ -121,7 +122,7 @@ def _take_sides(working: Working, desk: Desk, start: int, count: int, stride: in
 
 
 @step
-def _split(working: Working, desk: Desk, topic: int, count: int) -> None:
+def _split(working: Working, desk: Desk, topic: int, count: int) -> int:
     """The smaller half leaves."""
     groups, new = working.topics.groups, claim(working.topics)
     note_change(working, desk, TOPIC_SPLIT, groups[new].id, groups[topic].id)
@@ -133,4 +134,4 @@ def _split(working: Working, desk: Desk, topic: int, count: int) -> None:
         groups[topic].share * desk.halves[leaving].size / (desk.halves[0].size + desk.halves[1].size)
     )
     groups[topic].share -= groups[new].share
-    topics.merge_if_one(working, desk, new)
+    return new

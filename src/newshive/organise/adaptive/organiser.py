@@ -96,10 +96,17 @@ def _place(
                 slot = stories.begin(working)
                 containers.hold(working, slot)
             stories.add(working, desk, slot)
+            topics.follow(working, desk, slot)
             if runner_up:
                 stories.merge_if_one(working, desk, slot, runner_up)
             topics.review(working, desk, current(working.stories, slot))
-            containers.empty_if_full(working, desk, current(working.stories, slot))
+            topic = topics.topic_of(working, current(working.stories, slot))
+            if topic and containers.overflows(working, topic):
+                topic = containers.reorganise(working, desk, topic)
+                if topic:
+                    topics.merge_if_one(working, desk, topic)
+            if containers.overflows(working, 0):
+                containers.look_again(working, desk)
         slot = working.recent[working.stream.position % MEMORY] = current(working.stories, slot)
         placed[start].story = working.stories.groups[slot].id
         placed[start].topic = working.topics.groups[topics.topic_of(working, slot)].id
@@ -127,6 +134,7 @@ def _recall(
                 working.stories.next_id = story_ids[article]
                 slot = stories.begin(working)
             stories.add(working, desk, slot)
+            topics.follow(working, desk, slot)
             if topic_ids[article] and not topics.topic_of(working, slot):
                 topic = find(working.topics, topic_ids[article])
                 if not topic:

@@ -73,9 +73,8 @@ def begin(working: Working) -> int:
 
 @step
 def add(working: Working, desk: Desk, slot: int) -> None:
-    """Puts the article on the desk into a story and its topic."""
+    """Puts the article on the desk into a story."""
     _take_in(working, desk, slot, desk.event, working.stream.date, working.stream.date)
-    topics.follow(working, desk, slot)
 
 
 @step
