@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO, Literal, Self, TypeAlias, get_args
+from typing import TYPE_CHECKING, Any, BinaryIO, Literal, Self, TypeAlias, cast, get_args
 
 from newshive import export, ids, period
 from newshive.catalogue import Catalogue, Period, activity, moment
@@ -337,21 +337,17 @@ class Newshive:
             self._selecting(since, until, topic=topic, source=source) as (catalogue, chosen),
             ExitStack() as stack,
         ):
-            kind: type[Any] = Article
-            found: Iterable[Any] = articles.selected(self._db, chosen)
-            if what != "articles":
+            kind: type[Any]
+            found: Iterable[Any]
+            if what == "articles":
+                kind, found = Article, articles.selected(self._db, chosen)
+            else:
                 listing = getattr(self, what)(
                     since=since, until=until, topic=topic, source=source, limit=None
                 )
-                kind, found = (
-                    listing.kind,
-                    map(catalogue.with_current_ids, listing) if what == "bursts" else listing,
-                )
-            out = (
-                stack.enter_context(export.replacing(Path(to).expanduser()))
-                if isinstance(to, str | os.PathLike)
-                else to
-            )
+                kind = listing.kind
+                found = map(catalogue.with_current_ids, listing) if what == "bursts" else listing
+            out = stack.enter_context(export.replacing(path)) if path else cast(BinaryIO, to)
             if path and format == "csv":
                 out.write(codecs.BOM_UTF8)  # Without it, Excel misreads every accent.
             export.write(kind, found, format, out)
@@ -407,11 +403,7 @@ class Newshive:
 
     def _bursts_numbered(self, numbers: range) -> list[Burst]:
         with self._db.reading():
-            return (
-                [Catalogue(self._db).burst(found) for found in bursts.numbered(self._db, numbers)]
-                if numbers
-                else []
-            )
+            return list(map(Catalogue(self._db).burst, bursts.numbered(self._db, numbers)))
 
     @contextmanager
     def _selecting(

@@ -85,14 +85,15 @@ def _conclude(news: Newshive, added: Added, db: Path, started: float) -> None:
             f"{counted(added.late, 'article')} dated before the stream's end cannot raise bursts. "
             "To find bursts in older news, run it first, or all files in one call."
         )
-    if news.overview().articles:
-        _front_page(news, db)
+    _front_page(news, db)
 
 
 def _front_page(news: Newshive, db: Path) -> None:
     from newshive.cli import tables
 
     stream = news.overview()
+    if not stream.articles:
+        return
     since = RECENT if stream.articles > _FEW_ARTICLES else None
     topics, bursts = news.topics(since=since, limit=8), news.bursts(since=since, largest=True, limit=8)
     if topics:

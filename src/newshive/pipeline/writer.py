@@ -1,4 +1,4 @@
-"""The one organiser of a database: it holds the lock and the engine, and appends to the log."""
+"""The one organiser of a database: it holds the engine and appends to the log. Its caller locks."""
 
 import json
 from collections.abc import Callable, Iterable
