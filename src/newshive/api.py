@@ -301,7 +301,9 @@ class Newshive:
     def activity(self, story: str, since: When, until: When) -> tuple[int, ...]:
         """A story's reports in equal spans of any period."""
         with self._selecting(since, until, story) as (_, chosen):
-            whole = None if chosen.since is None or chosen.until is None else (chosen.since, chosen.until)
+            # The selection drops a `since` that lies before the stream, and the spans need it.
+            first, last = period.bounds(since, until, groups.span(self._db)[1])
+            whole = None if first is None or last is None else (first, last)
             return activity(groups.members(self._db, chosen), whole)
 
     def history(self, id: str) -> Listing[Change]:
