@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from newshive.methods import Adaptive, Containers
     from newshive.records import Added, Article, Burst, Change, Explanation, Overview, Progress, Story, Topic
     from newshive.rows import Layout, Problem
+    from newshive.swarming import Crawled, Dance, Edge, Graph, HiveView, Node, Turn
 
 __all__ = [
     "Adaptive",
@@ -21,14 +22,20 @@ __all__ = [
     "BusyError",
     "Change",
     "Containers",
+    "Crawled",
+    "Dance",
+    "Edge",
     "Evaluation",
     "Explanation",
     "Failure",
+    "Graph",
+    "HiveView",
     "InputError",
     "Layout",
     "Listing",
     "Newshive",
     "NewshiveError",
+    "Node",
     "NotFoundError",
     "Overview",
     "Problem",
@@ -38,12 +45,23 @@ __all__ = [
     "Story",
     "Subscribed",
     "Topic",
+    "Turn",
     "Update",
     "Watched",
     "evaluate",
 ]
 
-_HOMES = ("errors", "rows", "records", "listing", "methods", "following", "api", "evaluation.labelled")
+_HOMES = (
+    "errors",
+    "rows",
+    "records",
+    "listing",
+    "methods",
+    "following",
+    "swarming",
+    "api",
+    "evaluation.labelled",
+)
 
 
 def __getattr__(name: str) -> object:

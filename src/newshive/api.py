@@ -34,6 +34,7 @@ from newshive.rows import Layout, Problem, Row
 from newshive.store import articles, bursts, groups, log, search, sources
 from newshive.store.database import Database
 from newshive.store.selection import Selection
+from newshive.swarming import HiveView
 
 if TYPE_CHECKING:
     import pandas
@@ -316,6 +317,21 @@ class Newshive:
         """Why an article is in its story."""
         with self._selecting() as (catalogue, _):
             return catalogue.explanation(ids.number(self.article(key).key, "article"))
+
+    def hive(
+        self,
+        *,
+        since: When | None = RECENT,
+        until: When | None = None,
+        topic: str | None = None,
+        source: str | None = None,
+        limit: int = 300,
+    ) -> HiveView:
+        """The leading stories as a graph of at most `limit` nodes, and what the agents have been doing."""
+        from newshive.hive.view import view
+
+        with self._selecting(since, until, topic=topic, source=source, limit=limit) as (_, chosen):
+            return view(self._db, chosen, limit)
 
     def export(
         self,

@@ -127,6 +127,35 @@ CREATE INDEX links_ready ON links (ready) WHERE ready;
 CREATE TABLE pauses (origin TEXT PRIMARY KEY, until INTEGER NOT NULL) WITHOUT ROWID;
 """
 
+_HIVE = """
+-- The hive's graph and its agents' latest turns. `store.hive` explains the columns.
+CREATE TABLE hive_pages (
+    number INTEGER PRIMARY KEY,
+    url TEXT,
+    label TEXT NOT NULL,
+    article INTEGER REFERENCES articles,
+    fetched INTEGER,
+    etag TEXT,
+    last_modified TEXT,
+    links TEXT NOT NULL,
+    words TEXT NOT NULL,
+    ties TEXT NOT NULL
+);
+CREATE INDEX hive_pages_by_article ON hive_pages (article);
+CREATE TABLE hive_words (
+    word TEXT PRIMARY KEY,
+    relevance REAL NOT NULL,
+    visits INTEGER NOT NULL
+) WITHOUT ROWID;
+CREATE TABLE hive_turns (
+    number INTEGER PRIMARY KEY,
+    time INTEGER,
+    foraging INTEGER NOT NULL,
+    dancing INTEGER NOT NULL,
+    observing INTEGER NOT NULL
+);
+"""
+
 SEARCH_TABLE = """fts5(
     title, text, content='', tokenize="porter unicode61 remove_diacritics 2 categories 'L* N* Co M*'"
 )"""
@@ -137,5 +166,5 @@ CREATE TABLE snapshot (name TEXT PRIMARY KEY, bytes BLOB NOT NULL);
 CREATE VIRTUAL TABLE search USING {SEARCH_TABLE};
 """
 
-MIGRATIONS = [_LOG + _DECISIONS + _COLLECTION + _CACHES]
+MIGRATIONS = [_LOG + _DECISIONS + _COLLECTION + _HIVE + _CACHES]
 """Step n leads from schema version n to n + 1. Each statement ends its line with a semicolon."""
