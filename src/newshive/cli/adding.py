@@ -8,8 +8,9 @@ import click
 
 from newshive import Added, Newshive, Problem
 from newshive.cli import options, settings
-from newshive.cli.terminal import counted, say
+from newshive.cli.terminal import say
 from newshive.period import RECENT
+from newshive.wording import counted
 
 _FEW_ARTICLES = 2000
 """So few are shown whole, however long they span."""

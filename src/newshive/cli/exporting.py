@@ -10,8 +10,8 @@ import click
 from newshive import InputError, Newshive
 from newshive.api import Exportable
 from newshive.cli import options
-from newshive.cli.terminal import tamed
 from newshive.export import Format
+from newshive.wording import tamed
 
 
 @click.command(short_help="Write articles, stories, topics or bursts to a file.")

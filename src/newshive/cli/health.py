@@ -7,7 +7,8 @@ from rich.text import Text
 
 from newshive import Source
 from newshive.cli.tables import when
-from newshive.cli.terminal import console, counted, say, tamed
+from newshive.cli.terminal import console, say
+from newshive.wording import counted, tamed
 
 _STYLES = {"new": "dim", "ok": "green", "failing": "red"}
 

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import TypeVar
 
-from newshive import Article, Burst, Explanation, Newshive, Story, Topic
+from newshive import Article, Burst, Newshive, Story, Topic
 from newshive.cli import tables
-from newshive.cli.tables import heading, rounded, sparkline, when
-from newshive.cli.terminal import console, counted, tamed
+from newshive.cli.tables import heading, sparkline, when
+from newshive.cli.terminal import console
+from newshive.reasons import reasons
 from newshive.script import headline
+from newshive.wording import counted, rounded, tamed
 
 T = TypeVar("T")
 
@@ -28,44 +30,8 @@ def _article(news: Newshive, article: Article) -> None:
     if article.text:
         _print(f"\n{article.text}")
     heading("Why it is here")
-    for line in _reasons(news, article, news.explain(article.key)):
+    for line in reasons(news, article):
         _print(line)
-
-
-def _reasons(news: Newshive, article: Article, why: Explanation) -> list[str]:
-    if why.how == "no words":
-        return ["It has no words, so it is in no story."]
-    lines = [
-        f"Story {why.story}: {news.story(why.story).title}"
-        if why.story
-        else "It fitted no topic, or no story of its topic, and waits in a container for a reorganisation."
-    ]
-    if article.topic:
-        lines.append(f"Topic {article.topic}: {', '.join(news.topic(article.topic).words[:4])}")
-    if article.reprint_of:
-        lines.append(f"It is a reprint of {article.reprint_of}.")
-    if why.how == "joined":
-        lines.append(f"It joined {why.placed_in} with a score of {why.score:.2f}.")
-    elif why.how == "began":
-        lines.append(f"No story fitted it, so it began {why.placed_in}.")
-    elif why.how == "reorganised":
-        lines.append("It waited in a container until a reorganisation gave it a story.")
-    if why.placed_in and why.placed_in != why.story:
-        merged = news.story(why.placed_in).id == why.story
-        lines.append(
-            f"That story was later merged into {why.story}."
-            if merged
-            else f"It was later moved to {why.story}."
-        )
-    if why.shared_words:
-        lines.append(f"Words shared with the story: {', '.join(why.shared_words)}.")
-    if why.runner_up:
-        other = news.story(why.runner_up)
-        fate = "now part of the same story" if other.id == why.story else other.title
-        lines.append(f"Runner-up: {why.runner_up}, with a score of {why.runner_up_score:.2f} ({fate}).")
-    if why.routine:
-        lines.append("It looks like a routine item or a press release, so it does not count as a report.")
-    return lines
 
 
 def _burst(news: Newshive, burst: Burst) -> None:

@@ -8,7 +8,8 @@ import click
 
 from newshive import Newshive, Source
 from newshive.cli import options
-from newshive.cli.terminal import counted, print_json, say
+from newshive.cli.terminal import print_json, say
+from newshive.wording import counted
 
 _NAMED = 20
 _PASSWORD = re.compile(r"://[^/@]*:[^/]*@")

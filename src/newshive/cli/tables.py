@@ -8,9 +8,10 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from newshive import Article, Burst, Change, Listing, Newshive, Story, Topic
-from newshive.cli.terminal import console, tamed
+from newshive.cli.terminal import console
 from newshive.raised import AFTERMATH, LEAD_UP
 from newshive.script import headline
+from newshive.wording import rounded, tamed
 
 _BARS = "▁▂▃▄▅▆▇█"
 _ROOMY = 100
@@ -22,10 +23,6 @@ _LEAD_UP, _AFTERMATH = timedelta(seconds=LEAD_UP), timedelta(seconds=AFTERMATH)
 def sparkline(counts: Sequence[int]) -> str:
     peak = max(counts, default=0)
     return "".join(_BARS[math.ceil(count / peak * len(_BARS)) - 1] if count else "·" for count in counts)
-
-
-def rounded(count: float) -> str:
-    return f"{count:.2g}" if count < 10 else f"{count:,.0f}"
 
 
 def when(moment: datetime | None) -> str:

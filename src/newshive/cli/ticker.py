@@ -6,8 +6,9 @@ from datetime import datetime, timedelta
 from rich.text import Text
 
 from newshive import Burst, Failure, Newshive, Story, Update, Watched
-from newshive.cli.terminal import console, counted, say, tamed
+from newshive.cli.terminal import console, say
 from newshive.script import headline
+from newshive.wording import counted, tamed
 
 _STORIES, _CITED, _EXAMPLES = 10, 4, 3
 _INDENT = " " * 7

@@ -10,7 +10,8 @@ import click
 
 from newshive import Newshive
 from newshive.cli import options
-from newshive.cli.terminal import counted, say
+from newshive.cli.terminal import say
+from newshive.wording import counted
 
 
 @click.command(short_help="Follow the sources, and show news as it comes.")

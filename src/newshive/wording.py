@@ -1,0 +1,19 @@
+"""Numbers and outside text, as every interface writes them for people."""
+
+import re
+
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def tamed(text: str) -> str:
+    """Without the characters that a terminal obeys, that reverse the text after them, or that XML forbids."""
+    return _CONTROLS.sub("\ufffd", text.replace("\r\n", "\n"))
+
+
+def counted(number: int, noun: str) -> str:
+    plural = f"{noun[:-1]}ies" if noun.endswith("y") else f"{noun}s"
+    return f"{number:,} {noun if number == 1 else plural}"
+
+
+def rounded(count: float) -> str:
+    return f"{count:.2g}" if count < 10 else f"{count:,.0f}"
