@@ -10,7 +10,18 @@ if TYPE_CHECKING:
     from newshive.following import Failure, Source, Subscribed, Update, Watched
     from newshive.listing import Listing
     from newshive.methods import Adaptive, Containers
-    from newshive.records import Added, Article, Burst, Change, Explanation, Overview, Progress, Story, Topic
+    from newshive.records import (
+        Added,
+        Article,
+        Burst,
+        Change,
+        Explanation,
+        Growth,
+        Overview,
+        Progress,
+        Story,
+        Topic,
+    )
     from newshive.rows import Layout, Problem
     from newshive.swarming import Crawled, Dance, Edge, Graph, HiveView, Node, Turn
 
@@ -29,6 +40,7 @@ __all__ = [
     "Explanation",
     "Failure",
     "Graph",
+    "Growth",
     "HiveView",
     "InputError",
     "Layout",

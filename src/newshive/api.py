@@ -11,29 +11,19 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, Literal, Self, TypeAlias, cast, get_args
 
-from newshive import export, ids, period
-from newshive.catalogue import Catalogue, Period, activity, moment
-from newshive.errors import InputError, NotFoundError, StoreError
+from newshive import export, ids
+from newshive.catalogue import consulting, moment
+from newshive.errors import InputError, StoreError, check_choice
 from newshive.following import DELAY, Source, Subscribed, Update, Watched
 from newshive.listing import Listing
 from newshive.methods import Adaptive, Method, method_named
 from newshive.period import RECENT, When
-from newshive.records import (
-    Added,
-    Article,
-    Burst,
-    Change,
-    Explanation,
-    Overview,
-    Progress,
-    Scope,
-    Story,
-    Topic,
-)
+from newshive.reader import Reader
+from newshive.records import Added, Article, Burst, Overview, Progress
 from newshive.rows import Layout, Problem, Row
-from newshive.store import articles, bursts, groups, log, search, sources
+from newshive.store import articles, bursts, sources
 from newshive.store.database import Database
-from newshive.store.selection import Selection
+from newshive.store.selection import Page, Selection
 from newshive.swarming import HiveView
 
 if TYPE_CHECKING:
@@ -49,16 +39,13 @@ PathLike = str | os.PathLike[str]
 Exportable = Literal["articles", "stories", "topics", "bursts"]
 
 
-class Newshive:
+class Newshive(Reader):
     """A database of news, in a file or in memory. Use each instance from one thread.
 
     >>> with Newshive() as news:
     ...     added = news.add({"title": "Train derails on Corvath viaduct", "published": "2031-03-10T14:12Z"})
     ...     news.stories()[0].title
     'Train derails on Corvath viaduct'
-
-    Listings share their filters. `since` and `until` take a date, a time or a duration such as "24h",
-    which counts back from the end of the stream. `since=None` and `limit=None` lift those bounds.
     """
 
     def __init__(
@@ -180,143 +167,11 @@ class Newshive:
         with self._watching(delay, clock, on_update) as watcher:
             return watcher.run(once, stop or threading.Event())
 
-    def overview(self) -> Overview:
-        with self._db.reading():
-            last = groups.span(self._db)[1]
-            first = groups.earliest(self._db, None, last)
-            return Overview(self._method().name, log.last_position(self._db), moment(first), moment(last))
-
-    def stories(
-        self,
-        *,
-        since: When | None = RECENT,
-        until: When | None = None,
-        topic: str | None = None,
-        source: str | None = None,
-        limit: int | None = 20,
-    ) -> Listing[Story]:
-        """The stories with the most independent reports."""
-        with self._selecting(since, until, topic=topic, source=source, limit=limit) as (catalogue, chosen):
-            shown = self._period(chosen)
-            found = (
-                catalogue.story(number, chosen, shown)
-                for number in groups.top_stories(self._db, chosen, limit)
-            )
-            return Listing(Story, found, *map(moment, shown or ()))
-
-    def topics(
-        self,
-        *,
-        since: When | None = RECENT,
-        until: When | None = None,
-        topic: str | None = None,
-        source: str | None = None,
-        limit: int | None = 20,
-    ) -> Listing[Topic]:
-        """The topics with the most independent reports."""
-        with self._selecting(since, until, topic=topic, source=source, limit=limit) as (catalogue, chosen):
-            shown = self._period(chosen)
-            found = (
-                catalogue.topic(number, chosen, shown)
-                for number in groups.top_topics(self._db, chosen, limit)
-            )
-            return Listing(Topic, found, *map(moment, shown or ()))
-
-    def bursts(
-        self,
-        *,
-        since: When | None = RECENT,
-        until: When | None = None,
-        story: str | None = None,
-        topic: str | None = None,
-        source: str | None = None,
-        scope: Scope | None = None,
-        largest: bool = False,
-        limit: int | None = 20,
-    ) -> Listing[Burst]:
-        """The newest bursts or, with `largest`, those that drew the most reports that day."""
-        _check(scope, (*get_args(Scope), None), "scope")
-        with self._selecting(since, until, story, topic, source, limit) as (catalogue, chosen):
-            found = bursts.selected(
-                self._db, chosen, None if scope is None else scope == "local", largest, limit
-            )
-            return Listing(Burst, map(catalogue.burst, found), *map(moment, self._period(chosen) or ()))
-
-    def articles(
-        self,
-        *,
-        since: When | None = None,
-        until: When | None = None,
-        story: str | None = None,
-        topic: str | None = None,
-        source: str | None = None,
-        limit: int | None = None,
-    ) -> Listing[Article]:
-        """Articles in the order in which they were added."""
-        with self._selecting(since, until, story, topic, source, limit) as (_, chosen):
-            return Listing(Article, articles.selected(self._db, chosen, limit))
-
-    def search(
-        self,
-        words: str,
-        *,
-        since: When | None = None,
-        until: When | None = None,
-        topic: str | None = None,
-        source: str | None = None,
-        limit: int | None = 20,
-    ) -> Listing[Article]:
-        """The newest articles with all the words. `"a phrase"`, `prefix*`, `-not` and `a OR b` work too."""
-        with self._selecting(since, until, topic=topic, source=source, limit=limit) as (_, chosen):
-            pass
-        found = search.find(self._db, words, chosen, limit)
-        with self._db.reading():
-            return Listing(Article, articles.at(self._db, found))
-
-    def get(self, id: str) -> Article | Story | Topic | Burst:
-        """Whatever the id names. A merged story's or topic's id leads to its successor."""
-        kind, _ = ids.parse(id)
-        found: Article | Story | Topic | Burst = getattr(self, kind)(id)
-        return found
-
-    def article(self, key: str) -> Article:
-        with self._db.reading():
-            for found in articles.at(self._db, [ids.number(key, "article")]):
-                return found
-        raise NotFoundError(f"There is no article {key}. `newshive search` finds articles.")
-
-    def story(self, id: str) -> Story:
-        with self._selecting() as (catalogue, everything):
-            return catalogue.story(catalogue.current(id, "story"), everything)
-
-    def topic(self, id: str) -> Topic:
-        with self._selecting() as (catalogue, everything):
-            return catalogue.topic(catalogue.current(id, "topic"), everything)
-
-    def burst(self, id: str) -> Burst:
-        number = ids.number(id, "burst")
-        for found in self._bursts_numbered(range(number, number + 1)):
-            return found
-        raise NotFoundError(f"There is no burst {id}. `newshive bursts` lists them.")
-
-    def activity(self, story: str, since: When, until: When) -> tuple[int, ...]:
-        """A story's reports in equal spans of any period."""
-        with self._selecting(since, until, story) as (_, chosen):
-            # The selection drops a `since` that lies before the stream, and the spans need it.
-            first, last = period.bounds(since, until, groups.span(self._db)[1])
-            whole = None if first is None or last is None else (first, last)
-            return activity(groups.members(self._db, chosen), whole)
-
-    def history(self, id: str) -> Listing[Change]:
-        """The merges and splits that made a story or topic, oldest first."""
-        level = "topic" if ids.parse(id)[0] == "topic" else "story"
-        with self._selecting() as (catalogue, _):
-            return Listing(Change, catalogue.history(level, catalogue.current(id, level)))
-
-    def explain(self, key: str) -> Explanation:
-        """Why an article is in its story."""
-        with self._selecting() as (catalogue, _):
-            return catalogue.explanation(ids.number(self.article(key).key, "article"))
+    def overview(self, *, as_of: When | None = None) -> Overview:
+        with consulting(self._db, as_of) as catalogue:
+            first, last = catalogue.period(Selection()) or (None, None)
+            known = catalogue.view.position
+            return Overview(self._method().name, known, moment(first), moment(last), ids.article_key(known))
 
     def hive(
         self,
@@ -330,7 +185,9 @@ class Newshive:
         """The leading stories as a graph of at most `limit` nodes, and what the agents have been doing."""
         from newshive.hive.view import view
 
-        with self._selecting(since, until, topic=topic, source=source, limit=limit) as (_, chosen):
+        Page(limit)  # for its check
+        with consulting(self._db) as catalogue:
+            chosen = catalogue.select(since, until, topic=topic, source=source, muted=False)
             return view(self._db, chosen, limit)
 
     def export(
@@ -343,26 +200,23 @@ class Newshive:
         until: When | None = None,
         topic: str | None = None,
         source: str | None = None,
+        as_of: When | None = None,
     ) -> None:
         """Write all that passes the filters. By default the file's ending gives the format."""
         path = Path(to).expanduser() if isinstance(to, str | os.PathLike) else None
         format = format or export.format_of(path)
-        _check(what, get_args(Exportable), "export")
-        _check(format, get_args(export.Format), "format")
+        check_choice(what, get_args(Exportable), "export")
+        check_choice(format, get_args(export.Format), "format")
         if path and self._db.path and path.exists() and path.samefile(self._db.path):
             raise InputError(f"{path} is the database itself. Export to another file.")
-        with (
-            self._selecting(since, until, topic=topic, source=source) as (catalogue, chosen),
-            ExitStack() as stack,
-        ):
+        filters: dict[str, Any] = {"since": since, "until": until, "topic": topic, "source": source}
+        with consulting(self._db, as_of) as catalogue, ExitStack() as stack:
             kind: type[Any]
             found: Iterable[Any]
             if what == "articles":
-                kind, found = Article, articles.selected(self._db, chosen)
+                kind, found = Article, articles.selected(catalogue.view, catalogue.select(**filters))
             else:
-                listing = getattr(self, what)(
-                    since=since, until=until, topic=topic, source=source, limit=None
-                )
+                listing = getattr(self, what)(**filters, muted=True, as_of=as_of, limit=None)
                 kind = listing.kind
                 found = map(catalogue.with_current_ids, listing) if what == "bursts" else listing
             out = stack.enter_context(export.replacing(path)) if path else cast(BinaryIO, to)
@@ -420,43 +274,10 @@ class Newshive:
         return method
 
     def _bursts_numbered(self, numbers: range) -> list[Burst]:
-        with self._db.reading():
-            return list(map(Catalogue(self._db).burst, bursts.numbered(self._db, numbers)))
-
-    @contextmanager
-    def _selecting(
-        self,
-        since: When | None = None,
-        until: When | None = None,
-        story: str | None = None,
-        topic: str | None = None,
-        source: str | None = None,
-        limit: int | None = None,
-    ) -> Iterator[tuple[Catalogue, Selection]]:
-        if limit is not None and not 0 <= limit < 2**63:
-            raise InputError(f"The limit cannot be {limit}. Give a count, or None for all.")
-        with self._db.reading():
-            catalogue, (start, end) = Catalogue(self._db), groups.span(self._db)
-            first, last = period.bounds(since, until, end)
-            yield (
-                catalogue,
-                Selection(
-                    # A period that reaches back to the start also takes in the articles that have no time.
-                    since=None if first is not None and start is not None and first <= start else first,
-                    until=last,
-                    story=None if story is None else catalogue.current(story, "story"),
-                    topic=None if topic is None else catalogue.current(topic, "topic"),
-                    source=source,
-                ),
-            )
-
-    def _period(self, chosen: Selection) -> Period:
-        last = groups.span(self._db)[1]
-        first = groups.earliest(self._db, chosen.since, last)
-        if first is None or last is None:
-            return None
-        last = last if chosen.until is None else min(last, chosen.until)
-        return (first, last) if first <= last else None
+        if not numbers:
+            return []
+        with consulting(self._db) as catalogue:
+            return list(map(catalogue.burst, bursts.numbered(catalogue.view, numbers)))
 
 
 def _tally(on_problem: Callable[[Problem], None] | None) -> tuple[Added, Callable[[Problem], None]]:
@@ -468,10 +289,3 @@ def _tally(on_problem: Callable[[Problem], None] | None) -> tuple[Added, Callabl
         tell(problem)
 
     return added, report
-
-
-def _check(value: object, choices: tuple[object, ...], name: str) -> None:
-    if value not in choices:
-        raise InputError(
-            f"{value!r} is not a known {name}. Choose one of: {', '.join(map(str, filter(None, choices)))}."
-        )

@@ -1,7 +1,8 @@
 """Turns the store's rows into the records that users see."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property, lru_cache
@@ -12,53 +13,132 @@ from newshive import ids
 from newshive.errors import NotFoundError
 from newshive.labels import Labeller, units
 from newshive.moments import to_datetime
+from newshive.period import When, bounds, last_second
 from newshive.records import Burst, Change, Explanation, How, Story, Topic
-from newshive.store import articles, bursts, groups, lineage, log
+from newshive.store import articles, bursts, cut, groups, lineage, log
 from newshive.store.database import Database
 from newshive.store.selection import Selection
+from newshive.store.view import View
+from newshive.store.views import view_of
 
 SPANS = 16
 _BACKGROUND = 800
 _SAMPLE = 64
-_labeller_for = lru_cache(maxsize=1)(Labeller)
+_labeller_for = lru_cache(maxsize=8)(Labeller)
+
+_WHERE_TO_LOOK = {
+    "article": "`newshive search` finds articles.",
+    "story": "`newshive stories` lists them.",
+    "topic": "`newshive topics` lists them.",
+    "burst": "`newshive bursts` lists them.",
+}
 
 Period = tuple[int, int] | None
+
+
+@contextmanager
+def consulting(db: Database, as_of: When | None = None) -> Iterator["Catalogue"]:
+    """A catalogue of the news as it stands, or as it was known at a moment or a mark."""
+    with db.reading():
+        yield Catalogue(view_of(db, None if as_of is None else _cut(db, as_of)))
+
+
+def _cut(db: Database, as_of: When) -> cut.Cut | None:
+    stored = log.last_position(db)
+    if (position := ids.mark(as_of)) is not None:
+        if position > stored:
+            raise NotFoundError(f"There is no article {as_of} yet. The latest is {ids.article_key(stored)}.")
+        return cut.at_article(db, position)
+    second = last_second(as_of, groups.span(View(db, None))[1])
+    return None if second is None else cut.at_time(db, second, stored)
 
 
 class Catalogue:
     """Lives for one read transaction."""
 
-    def __init__(self, db: Database) -> None:
-        self._db = db
+    def __init__(self, view: View) -> None:
+        self.view = view
 
     def current(self, text: str, level: str) -> int:
         """The number of the story or topic that an id leads to."""
-        number = ids.number(text, level)
-        if not 0 < number < log.next_id(self._db, level):
-            raise NotFoundError(
-                f"There is no {level} {text}. `newshive {level.replace('y', 'ie')}s` lists them."
+        number = lineage.successor(self.view, level, ids.number(text, level))
+        if not (number and groups.holds_any(self.view, Selection.of(level, number))):
+            raise self.missing(level, text)
+        return number
+
+    def position(self, key: str) -> int:
+        if not 0 < (number := ids.number(key, "article")) <= self.view.position:
+            raise self.missing("article", key)
+        return number
+
+    def missing(self, kind: str, text: str) -> NotFoundError:
+        absence = (
+            f"There was no {kind} {text} at that time" if self.view.cut else f"There is no {kind} {text}"
+        )
+        return NotFoundError(f"{absence}. {_WHERE_TO_LOOK[kind]}")
+
+    def select(
+        self,
+        since: When | None = None,
+        until: When | None = None,
+        story: str | None = None,
+        topic: str | None = None,
+        source: str | None = None,
+        muted: bool = True,
+    ) -> Selection:
+        start, end = groups.span(self.view)
+        first, last = bounds(since, until, end)
+        return Selection(
+            # A period that reaches back to the start also takes in the articles that have no time.
+            since=None if first is not None and start is not None and first <= start else first,
+            until=last,
+            story=None if story is None else self.current(story, "story"),
+            topic=None if topic is None else self.current(topic, "topic"),
+            source=source,
+            muted=muted,
+        )
+
+    def period(self, chosen: Selection) -> Period:
+        """The part of the stream that a selection covers."""
+        last = groups.span(self.view)[1]
+        first = groups.earliest(self.view, chosen.since, last)
+        if first is None or last is None:
+            return None
+        last = last if chosen.until is None else min(last, chosen.until)
+        return (first, last) if first <= last else None
+
+    def first_since(self, when: When) -> int:
+        """The position of the first article that arrived from a moment on, or after a mark."""
+        if (position := ids.mark(when)) is None:
+            first = bounds(when, None, groups.span(self.view)[1])[0]
+            position = (
+                0 if first is None else cut.at_time(self.view.db, first - 1, self.view.position).position
             )
-        return lineage.successor(self._db, level, number)
+        return position + 1
 
     def story(self, number: int, selection: Selection, period: Period = None) -> Story:
-        members = groups.members(self._db, replace(selection, story=number, topic=None))
-        topic = groups.topic_of(self._db, number)
+        members = groups.members(self.view, replace(selection, story=number, topic=None))
+        topic = groups.topic_of(self.view, number)
         return Story(
             id=ids.story_id(number),
             topic=ids.topic_id(topic) if topic else None,
-            **self._facts(members, period),
+            muted=number in self.view.marks["story"].muted or topic in self.view.marks["topic"].muted,
+            **self._facts(members, period, self.view.marks["story"].names.get(number)),
         )
 
     def topic(self, number: int, selection: Selection, period: Period = None) -> Topic:
-        members = groups.members(self._db, replace(selection, topic=number))
+        members = groups.members(self.view, replace(selection, topic=number))
         return Topic(
-            id=ids.topic_id(number), stories=len(set(members.stories)), **self._facts(members, period)
+            id=ids.topic_id(number),
+            stories=len(set(members.stories)),
+            muted=number in self.view.marks["topic"].muted,
+            **self._facts(members, period, self.view.marks["topic"].names.get(number)),
         )
 
     def burst(self, stored: bursts.Stored) -> Burst:
         raised = stored.burst
         # With no background, the title depends on nothing that came after the burst.
-        title, _ = Labeller([]).label(articles.headlines(self._db, _sample(raised.articles, _SAMPLE)))
+        title, _ = Labeller([]).label(articles.headlines(self.view, _sample(raised.articles, _SAMPLE)))
         return Burst(
             ids.burst_id(stored.id),
             "local" if raised.local else "global",
@@ -88,21 +168,21 @@ class Catalogue:
                 name(other),
                 ids.article_key(position),
             )
-            for position, time, merge, subject, other in lineage.history(self._db, level, number)
+            for position, time, merge, subject, other in lineage.history(self.view, level, number)
         ]
 
     def explanation(self, position: int) -> Explanation:
         story, placed, original, report, score, runner_up, runner_up_score = articles.decision(
-            self._db, position
+            self.view, position
         )
         others = (
-            [at for at in groups.members(self._db, Selection(story=story)).positions if at != position]
+            [at for at in groups.members(self.view, Selection(story=story)).positions if at != position]
             if story
             else []
         )
-        labeller = Labeller(articles.openings(self._db, self._everywhere(_BACKGROUND // 4)))
-        own = units(articles.openings(self._db, [position])[0])
-        _, shared = labeller.label(articles.openings(self._db, _sample(others, _SAMPLE // 2)), among=own)
+        labeller = Labeller(articles.openings(self.view, self._everywhere(_BACKGROUND // 4)))
+        own = units(articles.openings(self.view, [position])[0])
+        _, shared = labeller.label(articles.openings(self.view, _sample(others, _SAMPLE // 2)), among=own)
         how: How
         if story:
             how = "joined" if score else "reprint" if original else "began" if placed else "reorganised"
@@ -119,15 +199,16 @@ class Catalogue:
             how != "no words" and not original and not report,
         )
 
-    def _facts(self, members: groups.Members, period: Period) -> dict[str, Any]:
+    def _facts(self, members: groups.Members, period: Period, name: str | None) -> dict[str, Any]:
         reports = list(compress(members.positions, members.reports))
         title, words = self._labeller.label(
-            articles.headlines(self._db, _sample(reports or members.positions, _SAMPLE))
+            articles.headlines(self.view, _sample(reports or members.positions, _SAMPLE))
         )
         times = [time for time in members.times if time is not None]
         life = (min(times), max(times)) if times else None
         return {
-            "title": title,
+            "title": name or title,
+            "name": name,
             "words": words,
             "reports": len(reports),
             "articles": len(members.positions),
@@ -139,10 +220,13 @@ class Catalogue:
 
     @cached_property
     def _labeller(self) -> Labeller:
-        return _labeller_for(tuple(articles.headlines(self._db, self._everywhere(_BACKGROUND))))
+        return _labeller_for(tuple(articles.headlines(self.view, self._everywhere(_BACKGROUND))))
 
     def _everywhere(self, count: int) -> Sequence[int]:
-        return _sample(range(1, log.last_position(self._db) + 1), count)
+        # It stays the same until the log has grown by a sixteenth, so that what is drawn from it can be kept.
+        known = self.view.position
+        coarse = max(0, known.bit_length() - 5) if known > count else 0
+        return _sample(range(1, (known >> coarse << coarse) + 1), count)
 
 
 def activity(members: groups.Members, period: Period) -> tuple[int, ...]:
@@ -162,8 +246,5 @@ def moment(seconds: int | None) -> datetime | None:
 
 
 def _sample(positions: Sequence[int], count: int) -> Sequence[int]:
-    return (
-        positions
-        if len(positions) <= count
-        else [positions[at * len(positions) // count] for at in range(count)]
-    )
+    ordered = positions if isinstance(positions, range) else sorted(positions)
+    return ordered if len(ordered) <= count else [ordered[at * len(ordered) // count] for at in range(count)]

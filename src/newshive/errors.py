@@ -71,3 +71,10 @@ class RetryLaterError(FetchError):
 
 class HostDownError(RetryLaterError):
     """The host's last requests went unanswered, so this one was not sent."""
+
+
+def check_choice(value: object, choices: tuple[object, ...], name: str) -> None:
+    if value not in choices:
+        raise InputError(
+            f"{value!r} is not a known {name}. Choose one of: {', '.join(map(str, filter(None, choices)))}."
+        )

@@ -19,6 +19,12 @@ def parse(text: str) -> tuple[str, int]:
     )
 
 
+def mark(when: object) -> int | None:
+    """The position, if a point in the log is given by an article's key and not by a time."""
+    match = _ID.fullmatch(when.strip().lower()) if isinstance(when, str) else None
+    return int(match[2]) if match and match[1] == "a" else None
+
+
 def number(text: str, kind: str) -> int:
     found, value = parse(text)
     if found != kind:

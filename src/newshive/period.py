@@ -28,6 +28,10 @@ def bounds(
     return first, last
 
 
+def last_second(when: When, end_of_stream: int | None) -> int | None:
+    return _second(_read(when), end_of_stream, time.max)
+
+
 def _read(when: When | None) -> date | timedelta | None:
     if when is None or isinstance(when, date | timedelta):
         return when

@@ -1,20 +1,21 @@
 """Says in sentences why an article is in its story."""
 
 from newshive.api import Newshive
+from newshive.period import When
 from newshive.records import Article
 
 
-def reasons(news: Newshive, article: Article) -> list[str]:
-    why = news.explain(article.key)
+def reasons(news: Newshive, article: Article, as_of: When | None = None) -> list[str]:
+    why = news.explain(article.key, as_of=as_of)
     if why.how == "no words":
         return ["It has no words, so it is in no story."]
     lines = [
-        f"Story {why.story}: {news.story(why.story).title}"
+        f"Story {why.story}: {news.story(why.story, as_of=as_of).title}"
         if why.story
         else "It fitted no topic, or no story of its topic, and waits in a container for a reorganisation."
     ]
     if article.topic:
-        lines.append(f"Topic {article.topic}: {', '.join(news.topic(article.topic).words[:4])}")
+        lines.append(f"Topic {article.topic}: {news.topic(article.topic, as_of=as_of).label}")
     if article.reprint_of:
         lines.append(f"It is a reprint of {article.reprint_of}.")
     if why.how == "joined":
@@ -24,7 +25,7 @@ def reasons(news: Newshive, article: Article) -> list[str]:
     elif why.how == "reorganised":
         lines.append("It waited in a container until a reorganisation gave it a story.")
     if why.placed_in and why.placed_in != why.story:
-        merged = news.story(why.placed_in).id == why.story
+        merged = news.story(why.placed_in, as_of=as_of).id == why.story
         lines.append(
             f"That story was later merged into {why.story}."
             if merged
@@ -33,7 +34,7 @@ def reasons(news: Newshive, article: Article) -> list[str]:
     if why.shared_words:
         lines.append(f"Words shared with the story: {', '.join(why.shared_words)}.")
     if why.runner_up:
-        other = news.story(why.runner_up)
+        other = news.story(why.runner_up, as_of=as_of)
         fate = "now part of the same story" if other.id == why.story else other.title
         lines.append(f"Runner-up: {why.runner_up}, with a score of {why.runner_up_score:.2f} ({fate}).")
     if why.routine:

@@ -35,7 +35,9 @@ class Group:
 
     id: str
     title: str
-    """The most representative headline."""
+    """The name that it was given, or else the most representative headline."""
+    name: str | None
+    """The name that a correction gave it."""
     words: tuple[str, ...]
     """Its story words, the most telling first."""
     reports: int
@@ -46,6 +48,7 @@ class Group:
     last: datetime | None
     activity: tuple[int, ...]
     """Its reports in equal spans of the listing's period, or of its own life. Empty if there are no dates."""
+    muted: bool
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -60,6 +63,22 @@ class Topic(Group):
     """A running subject that holds stories."""
 
     stories: int
+
+    @property
+    def label(self) -> str:
+        """What to call it: its name, or else its first story words."""
+        return self.name or ", ".join(self.words[:4]) or self.title
+
+
+@dataclass(frozen=True, slots=True)
+class Growth:
+    """A story that has gained reports since some point."""
+
+    story: Story
+    """All of it, and not only what it gained."""
+    gained: int
+    new: bool
+    """Whether it had no report before."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,6 +133,8 @@ class Overview:
     first: datetime | None
     last: datetime | None
     """The end of the stream, from which listings count back."""
+    mark: str
+    """The key of the latest article. As `since` in `growth`, or as `as_of`, it names this very point."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,6 +18,9 @@ _listing = options.together(
     click.option(
         "--limit", type=click.IntRange(min=0), metavar="N", help=f"How many to list; by default {_LIMIT}."
     ),
+    click.option(
+        "--offset", type=click.IntRange(min=0), default=0, metavar="N", help="How many to pass over."
+    ),
     click.option("--all", "all_", is_flag=True, help="List all, from the start of the stream."),
     options.as_json,
     options.db,
@@ -30,7 +33,7 @@ def topics(db: Path, as_json: bool, all_: bool, **filters: Any) -> None:
     """List the topics with the most independent reports in the stream's last 31 days."""
     with Newshive(db, create=False) as news:
         found = news.topics(**_bounded(filters, all_, RECENT))
-        if _for_people(news, found, "topics", as_json, filters["source"]):
+        if _for_people(news, found, "topics", as_json, filters):
             from newshive.cli import tables
 
             tables.heading("Topics", found)
@@ -43,7 +46,7 @@ def stories(db: Path, as_json: bool, all_: bool, **filters: Any) -> None:
     """List the stories with the most independent reports in the stream's last 31 days."""
     with Newshive(db, create=False) as news:
         found = news.stories(**_bounded(filters, all_, RECENT))
-        if _for_people(news, found, "stories", as_json, filters["source"]):
+        if _for_people(news, found, "stories", as_json, filters):
             from newshive.cli import tables
 
             tables.heading("Stories", found)
@@ -62,11 +65,11 @@ def bursts(db: Path, as_json: bool, all_: bool, **filters: Any) -> None:
     """List the bursts of the stream's last 31 days, newest first."""
     with Newshive(db, create=False) as news:
         found = news.bursts(**_bounded(filters, all_, RECENT))
-        if _for_people(news, found, "bursts", as_json, filters["source"]):
+        if _for_people(news, found, "bursts", as_json, filters):
             from newshive.cli import tables
 
             tables.heading("Bursts", found)
-            tables.bursts(news, found)
+            tables.bursts(news, found, filters["as_of"])
 
 
 # A word may begin with a minus, so this command has no short options.
@@ -85,7 +88,7 @@ def search(words: tuple[str, ...], db: Path, as_json: bool, all_: bool, **filter
     query = " ".join(f'"{word}"' if phrase else word for word, phrase in zip(words, phrases, strict=True))
     with Newshive(db, create=False) as news:
         found = news.search(query, **_bounded(filters, all_, None))
-        if _for_people(news, found, "articles", as_json, filters["source"]):
+        if _for_people(news, found, "articles", as_json, filters):
             from newshive.cli import tables
 
             tables.articles(found, with_story=True)
@@ -96,12 +99,14 @@ def _bounded(filters: dict[str, Any], all_: bool, since: str | None) -> dict[str
     return filters | {name: value for name, value in usual.items() if filters[name] is None}
 
 
-def _for_people(news: Newshive, found: Listing[Any], name: str, as_json: bool, source: str | None) -> bool:
+def _for_people(
+    news: Newshive, found: Listing[Any], name: str, as_json: bool, filters: dict[str, Any]
+) -> bool:
     """Deals with JSON and with an empty result, and says whether a table is still to be drawn."""
     if as_json:
         print_json(list(found))
     elif not found:
-        stream = news.overview()
+        stream, source = news.overview(as_of=filters["as_of"]), filters["source"]
         if source and not news.articles(source=source, limit=1):
             say(f"No article is from {source!r}. Give the outlet's whole name, as `show` prints it.")
         elif stream.first and stream.last and name != "articles":

@@ -45,6 +45,9 @@ delay = click.option(
     metavar="S",
     help="The least seconds between requests to one host.",
 )
+as_of = click.option(
+    "--as-of", metavar="WHEN", help="The news as it was known at this time, or once this article had arrived."
+)
 filters = together(
     click.option(
         "--since",
@@ -54,6 +57,7 @@ filters = together(
     click.option("--until", metavar="WHEN", help="The last day or time, written as for --since."),
     click.option("--topic", metavar="ID", help="Only this topic."),
     click.option("--source", metavar="NAME", help="Only this outlet's articles."),
+    as_of,
 )
 layout = together(
     *(

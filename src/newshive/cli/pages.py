@@ -15,35 +15,37 @@ from newshive.wording import counted, rounded, tamed
 T = TypeVar("T")
 
 
-def draw(news: Newshive, found: Article | Story | Topic | Burst, limit: int | None) -> None:
+def draw(
+    news: Newshive, found: Article | Story | Topic | Burst, limit: int | None, as_of: str | None
+) -> None:
     if isinstance(found, Article):
-        _article(news, found)
+        _article(news, found, as_of)
     elif isinstance(found, Burst):
-        _burst(news, found)
+        _burst(news, found, as_of)
     else:
-        _group(news, found, limit)
+        _group(news, found, limit, as_of)
 
 
-def _article(news: Newshive, article: Article) -> None:
+def _article(news: Newshive, article: Article, as_of: str | None) -> None:
     _print(f"{article.key}  {article.title or headline('', article.text)}", "bold")
     _print(_joined(article.source, _in_utc(article.published), article.url))
     if article.text:
         _print(f"\n{article.text}")
     heading("Why it is here")
-    for line in reasons(news, article):
+    for line in reasons(news, article, as_of):
         _print(line)
 
 
-def _burst(news: Newshive, burst: Burst) -> None:
+def _burst(news: Newshive, burst: Burst, as_of: str | None) -> None:
     _print(f"{burst.id}  {burst.title}", "bold")
     seen = f"{counted(burst.observed, 'report')} where {rounded(burst.expected)} were expected"
     _print(_joined(f"{burst.scope} burst", _in_utc(burst.detected), seen))
     _print(_joined(burst.story and f"story {burst.story}", burst.topic and f"topic {burst.topic}"))
     heading("Articles")
-    tables.articles(map(news.article, burst.articles))
+    tables.articles(news.article(key, as_of=as_of) for key in burst.articles)
 
 
-def _group(news: Newshive, group: Story | Topic, limit: int | None) -> None:
+def _group(news: Newshive, group: Story | Topic, limit: int | None, as_of: str | None) -> None:
     _print(f"{group.id}  {group.title}", "bold")
     _print(f"Story words: {', '.join(group.words)}")
     kin = (
@@ -60,16 +62,16 @@ def _group(news: Newshive, group: Story | Topic, limit: int | None) -> None:
     if group.first:
         _print(f"{when(group.first)} {sparkline(group.activity)} {when(group.last)} UTC")
     if isinstance(group, Topic):
-        leading = news.stories(topic=group.id, since=None, limit=limit)
+        leading = news.stories(topic=group.id, since=None, limit=limit, as_of=as_of)
         heading(
             "Stories"
             if len(leading) == group.stories
             else f"The {len(leading)} leading stories (--all lists the rest)"
         )
         tables.stories(leading)
-        raised = news.bursts(topic=group.id, since=None, limit=limit)
+        raised = news.bursts(topic=group.id, since=None, limit=limit, as_of=as_of)
     else:
-        members = news.articles(story=group.id)
+        members = news.articles(story=group.id, as_of=as_of)
         shown = (
             _spread([each for each in members if not each.reprint_of] or members, limit)
             if limit and len(members) > limit
@@ -81,11 +83,11 @@ def _group(news: Newshive, group: Story | Topic, limit: int | None) -> None:
             else f"{len(shown)} articles from first to last (--all lists the rest)"
         )
         tables.articles(shown)
-        raised = news.bursts(story=group.id, since=None, limit=limit)
+        raised = news.bursts(story=group.id, since=None, limit=limit, as_of=as_of)
     if raised:
         heading("Bursts")
-        tables.bursts(news, raised)
-    if history := news.history(group.id):
+        tables.bursts(news, raised, as_of)
+    if history := news.history(group.id, as_of=as_of):
         latest = history[-limit // 4 :] if limit else history
         heading(
             "History"

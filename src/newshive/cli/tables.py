@@ -39,11 +39,11 @@ def topics(found: Iterable[tuple[Topic, Sequence[Story]]]) -> None:
     """Each topic comes with its leading stories or, if none are given, with its representative headline."""
     rows: list[Sequence[Text | str]] = []
     for topic, leading in found:
-        name = _line(", ".join(topic.words[:4]), "bold")
+        name = _line(topic.label, "bold")
         rows.append(
             (
                 topic.id,
-                name if leading else Text("\n").join([name, _line(topic.title, _QUIET)]),
+                name if leading or topic.name else Text("\n").join([name, _line(topic.title, _QUIET)]),
                 *_coverage(topic),
                 f"{topic.stories:,}",
             )
@@ -62,11 +62,11 @@ def stories(found: Iterable[Story]) -> None:
     _draw(["id", "story", "coverage", "reports", "outlets?", "began?", "topic?"], rows)
 
 
-def bursts(news: Newshive, found: Iterable[Burst]) -> None:
+def bursts(news: Newshive, found: Iterable[Burst], as_of: str | None = None) -> None:
     rows = []
     for burst in found:
         at, story = burst.detected, burst.story
-        curve = news.activity(story, at - _LEAD_UP, at + _AFTERMATH) if story and at else ()
+        curve = news.activity(story, at - _LEAD_UP, at + _AFTERMATH, as_of=as_of) if story and at else ()
         scope = f"in {burst.topic}" if burst.scope == "local" else "global"
         rows.append(
             (

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 import orjson
 from xxhash import xxh3_128_digest
 
-from newshive.catalogue import Catalogue
+from newshive.catalogue import consulting
 from newshive.following import Update
 from newshive.records import Added
 from newshive.rows import Row
@@ -57,9 +57,9 @@ def file_drafts(
 
 
 def _note_stories(db: Database, first_position: int, update: Update) -> None:
-    with db.reading():
-        catalogue = Catalogue(db)
-        for number, before, now in groups.growth(db, first_position):
+    with consulting(db) as catalogue:
+        gainers = groups.gainers(catalogue.view, first_position, Selection(muted=False))
+        for number, before, now in sorted(gainers, key=lambda gainer: (-gainer[2], gainer[0])):
             if any(before < size <= now for size in _SIZES):
                 told = update.stories if before < _SIZES[0] else update.grown
                 told.append(catalogue.story(number, Selection()))

@@ -10,7 +10,8 @@ from newshive.catalogue import Catalogue, moment
 from newshive.script import headline
 from newshive.store import articles, groups, hive
 from newshive.store.database import Database
-from newshive.store.selection import Selection
+from newshive.store.selection import Page, Selection
+from newshive.store.views import view_of
 from newshive.swarming import Dance, Edge, Graph, HiveView, Node, Turn
 
 _ARTICLE_SHARE = 0.7
@@ -30,7 +31,11 @@ def turn(tasks: hive.Tasks) -> Turn:
 
 def graph(db: Database, chosen: Selection, limit: int | None = None) -> Graph:
     """With a limit, the latest articles of the leading stories, and what most of them lead to."""
-    found = articles.selected(db, chosen) if limit is None else articles.at(db, _leading(db, chosen, limit))
+    found = (
+        articles.selected(view_of(db), chosen)
+        if limit is None
+        else articles.at(view_of(db), _leading(db, chosen, limit))
+    )
     nodes = {
         article.key: Node(
             id=article.key,
@@ -56,8 +61,8 @@ def graph(db: Database, chosen: Selection, limit: int | None = None) -> Graph:
 
 def _leading(db: Database, chosen: Selection, limit: int) -> list[int]:
     latest_first = [
-        sorted(groups.members(db, replace(chosen, story=story)).positions, reverse=True)
-        for story in groups.top_stories(db, chosen, 1 + limit // _NODES_A_STORY)
+        sorted(groups.members(view_of(db), replace(chosen, story=story)).positions, reverse=True)
+        for story in groups.top_stories(view_of(db), chosen, Page(1 + limit // _NODES_A_STORY))
     ]
     in_turn = filter(None, chain.from_iterable(zip_longest(*latest_first)))
     return sorted(islice(in_turn, round(limit * _ARTICLE_SHARE)))
@@ -92,7 +97,7 @@ def _labelled(db: Database, shown: Iterable[Node], chosen: Selection) -> tuple[l
     by_story: defaultdict[str | None, list[Node]] = defaultdict(list)
     for node in shown:
         by_story[node.story].append(node)
-    catalogue, words, edges = Catalogue(db), dict[str, Node](), list[Edge]()
+    catalogue, words, edges = Catalogue(view_of(db)), dict[str, Node](), list[Edge]()
     for story, members in by_story.items():
         if story and len(members) > 1:
             for word in catalogue.story(ids.number(story, "story"), chosen).words:

@@ -42,9 +42,9 @@ class Engine:
             articles["score"].tolist(),
             articles["runner_up"].tolist(),
             articles["runner_up_score"].tolist(),
+            times.clock.tolist(),
             placed.changes.tolist(),
             placed.bursts if self._organiser.raises_bursts else self._detector.detect(batch, placed),
-            int(times.clock[-1]),
             int(np.count_nonzero((times.own != UNDATED) & (times.own < times.clock - LATE))),
         )
 

@@ -7,42 +7,54 @@ from newshive.ids import article_key, story_id, topic_id
 from newshive.moments import to_datetime
 from newshive.records import Article
 from newshive.script import headline
-from newshive.store.database import Database
-from newshive.store.selection import Selection
-
-_SELECT = """SELECT position, id, url, latest.source, title, text, published, story, topic, original, extra
-    FROM placements CROSS JOIN latest USING (position) LEFT JOIN filings USING (story)"""
+from newshive.store.selection import WHOLE, Page, Selection
+from newshive.store.view import View
 
 
-def selected(db: Database, selection: Selection, limit: int | None = None) -> Iterator[Article]:
+def selected(view: View, selection: Selection, page: Page = WHOLE) -> Iterator[Article]:
     """In the order of the log."""
-    query = f"{_SELECT} WHERE {selection.where} ORDER BY position LIMIT {-1 if limit is None else int(limit)}"
-    return _articles(db.sql.execute(query, selection.parameters))
+    chosen = f"SELECT position FROM {view.placements('position', selection)} ORDER BY position {page.sql}"
+    query = f"{_select(view)} WHERE position IN ({chosen}) ORDER BY position"
+    return _articles(view.db.sql.execute(query, selection.parameters))
 
 
-def at(db: Database, positions: Iterable[int]) -> list[Article]:
-    query = f"{_SELECT} WHERE position = ?"
-    return [article for position in positions for article in _articles(db.sql.execute(query, (position,)))]
+def at(view: View, positions: Iterable[int]) -> list[Article]:
+    """In the order given, without those that are not known."""
+    query = f"{_select(view)} WHERE position = ? AND {view.known}"
+    return [article for at in positions for article in _articles(view.db.sql.execute(query, (at,)))]
 
 
-def headlines(db: Database, positions: Iterable[int]) -> list[str]:
-    query = """SELECT title, iif(title = '', substr(text, 1, 400), '') FROM latest
-        WHERE position IN (SELECT value FROM json_each(?)) ORDER BY position"""
-    return [headline(*parts) for parts in db.sql.execute(query, (json.dumps(list(positions)),))]
+def headlines(view: View, positions: Iterable[int]) -> list[str]:
+    """In the order of the log."""
+    return [
+        headline(*parts)
+        for parts in _parts(view, "title, iif(title = '', substr(text, 1, 400), '')", positions)
+    ]
 
 
-def openings(db: Database, positions: Iterable[int]) -> list[str]:
+def openings(view: View, positions: Iterable[int]) -> list[str]:
     """Each article's title and the start of its text."""
-    query = """SELECT title || char(10) || substr(text, 1, 1500) FROM latest
-        WHERE position IN (SELECT value FROM json_each(?)) ORDER BY position"""
-    return [opening for (opening,) in db.sql.execute(query, (json.dumps(list(positions)),))]
+    return [opening for (opening,) in _parts(view, "title || char(10) || substr(text, 1, 1500)", positions)]
 
 
-def decision(db: Database, position: int) -> tuple[int, int, int, int, float, int, float]:
-    query = """SELECT story, placed, original, report, score, runner_up, runner_up_score
+def decision(view: View, position: int) -> tuple[int, int, int, int, float, int, float]:
+    query = f"""SELECT {view.story_of()}, placed, original, report, score, runner_up, runner_up_score
         FROM placements WHERE position = ?"""
-    row: tuple[int, int, int, int, float, int, float] = db.sql.execute(query, (position,)).fetchone()
+    row: tuple[int, int, int, int, float, int, float] = view.db.sql.execute(query, (position,)).fetchone()
     return row
+
+
+def _parts(view: View, columns: str, positions: Iterable[int]) -> Iterable[tuple[str, ...]]:
+    query = f"""SELECT {columns} FROM {view.latest}
+        WHERE position IN (SELECT value FROM json_each(?)) ORDER BY position"""
+    return view.db.sql.execute(query, (json.dumps(list(positions)),))
+
+
+def _select(view: View) -> str:
+    story = view.story_of()
+    return f"""SELECT position, id, url, placements.source, title, text, published,
+        {story}, {view.topic_of(story)}, original, extra
+        FROM placements CROSS JOIN {view.latest} USING (position)"""
 
 
 def _articles(

@@ -5,13 +5,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from newshive.raised import AFTERMATH, LEAD_UP, Raised
-from newshive.store.database import Database
-from newshive.store.selection import Selection
+from newshive.store.selection import Page, Selection
+from newshive.store.view import View
 
 _COLUMNS = "id, position, local, detected, bursts.story, topic, expected, articles"
-_THAT_DAY = f"""(SELECT sum(report) FROM placements AS near
-    WHERE near.story = placements.story
-        AND near.time BETWEEN detected - {LEAD_UP} AND detected + {AFTERMATH})"""
 
 
 class Stored(NamedTuple):
@@ -19,26 +16,32 @@ class Stored(NamedTuple):
     burst: Raised
 
 
-def selected(
-    db: Database, selection: Selection, local: bool | None, largest: bool, limit: int | None
-) -> list[Stored]:
-    """Newest first, or by the coverage of its day. A burst is selected if any of its articles is."""
-    cited = replace(selection, since=None, until=None)
-    query = f"""SELECT {_COLUMNS} FROM bursts JOIN placements USING (position)
-        WHERE {"1" if selection.since is None else "detected >= :since"}
+def selected(view: View, selection: Selection, local: bool | None, largest: bool, page: Page) -> list[Stored]:
+    """Newest first, or by the coverage of its day. A burst is selected if any of its articles is.
+
+    It is muted if the article that raised it is.
+    """
+    cited = replace(selection, since=None, until=None, muted=True)
+    that_day = view.placements(
+        "report",
+        Selection(),
+        f"story = {view.story_of('raiser')} AND time BETWEEN detected - {LEAD_UP} AND detected + {AFTERMATH}",
+    )
+    query = f"""SELECT {_COLUMNS} FROM bursts JOIN placements AS raiser USING (position)
+        WHERE {"1" if selection.since is None else "detected >= :since"} AND {view.known}
             AND (:until IS NULL OR detected <= :until) AND (:local IS NULL OR local = :local)
+            AND {view.audible(selection, view.story_of("raiser"))}
             AND EXISTS (
                 SELECT 1 FROM json_each(articles) CROSS JOIN placements ON placements.position = value
-                WHERE {cited.where}
+                WHERE {view.where(cited, view.story_of())}
             )
-        ORDER BY {f"{_THAT_DAY} DESC," if largest else ""} id DESC LIMIT :limit"""
-    parameters = selection.parameters | {"local": local, "limit": -1 if limit is None else limit}
-    return [_stored(*row) for row in db.sql.execute(query, parameters)]
+        ORDER BY {f"(SELECT sum(report) FROM {that_day}) DESC," if largest else ""} id DESC {page.sql}"""
+    return [_stored(*row) for row in view.db.sql.execute(query, selection.parameters | {"local": local})]
 
 
-def numbered(db: Database, ids: range) -> list[Stored]:
-    query = f"SELECT {_COLUMNS} FROM bursts WHERE id >= ? AND id < ? ORDER BY id"
-    return [_stored(*row) for row in db.sql.execute(query, (ids.start, ids.stop))]
+def numbered(view: View, ids: range) -> list[Stored]:
+    query = f"SELECT {_COLUMNS} FROM bursts WHERE id >= ? AND id < ? AND {view.known} ORDER BY id"
+    return [_stored(*row) for row in view.db.sql.execute(query, (ids.start, ids.stop))]
 
 
 def _stored(

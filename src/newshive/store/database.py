@@ -2,10 +2,12 @@
 
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+import orjson
 
 from newshive.errors import BusyError, StoreError
 from newshive.store import schema
@@ -28,6 +30,8 @@ class Database:
     def __init__(self, path: Path | None, *, create: bool) -> None:
         """With no path, the database lives in memory."""
         self.path = path
+        self.last_view: tuple[object, object] = None, None
+        """Kept for `views`."""
         if path and not create and not path.exists():
             raise StoreError(
                 f"There is no database at {path}. Make one with `newshive run`, or name yours with --db."
@@ -64,6 +68,16 @@ class Database:
         """The first column of the first row, or None."""
         row = self.sql.execute(query, parameters).fetchone()
         return row and row[0]
+
+    def columns(self, names: str, rows: str, parameters: Mapping[str, object] = {}) -> list[list[Any]]:
+        """The named columns of what follows FROM, in no order.
+
+        This is one step of SQLite. A step for each row is slower, and waits for the GIL each time.
+        """
+        arrays = ", ".join(f"json_group_array({name})" for name in names.split(","))
+        return list(
+            map(orjson.loads, self.sql.execute(f"SELECT {arrays} FROM {rows}", parameters).fetchone())
+        )
 
     def meta(self, name: str) -> Any:
         return self.value("SELECT value FROM meta WHERE name = ?", name)

@@ -27,7 +27,7 @@ _EFFECTS = {
 
 
 class Decisions(NamedTuple):
-    """The lists down to `runner_up_scores` have an item for each article."""
+    """The lists down to `clocks` have an item for each article."""
 
     times: list[int]
     originals: list[int]
@@ -36,9 +36,9 @@ class Decisions(NamedTuple):
     scores: list[float]
     runners_up: list[int]
     runner_up_scores: list[float]
+    clocks: list[int]
     changes: list[list[int]]
     bursts: Sequence[Raised]
-    clock: int
     late: int
     """How many of the articles were dated too far behind the clock to raise a burst."""
 
@@ -86,8 +86,9 @@ def append(db: Database, first_position: int, rows: Sequence[Row], decided: Deci
             f"Another process has added to {db.path}. Run the command again when it has finished."
         )
     db.sql.executemany(
-        f"INSERT INTO placements VALUES (?1, nullif(?3, {UNDATED}), ?2, ?4, ?5, ?6, ?6, ?7, ?8, ?9)",
-        zip(positions, [row.source for row in rows], *decided[:7], strict=True),
+        f"""INSERT INTO placements
+        VALUES (?1, nullif(?3, {UNDATED}), ?2, ?4, ?5, ?6, ?6, ?7, ?8, ?9, nullif(?10, {UNDATED}))""",
+        zip(positions, [row.source for row in rows], *decided[:8], strict=True),
     )
     db.sql.executemany(
         "INSERT INTO changes (position, kind, subject, other) VALUES (?,?,?,?)", decided.changes
@@ -99,7 +100,7 @@ def append(db: Database, first_position: int, rows: Sequence[Row], decided: Deci
         f"INSERT INTO bursts VALUES (NULL, ?, ?, nullif(?, {UNDATED}), ?, ?, ?, ?)",
         [(*burst[:-1], json.dumps(burst.articles)) for burst in decided.bursts],
     )
-    db.set_meta("clock", None if decided.clock == UNDATED else decided.clock)
+    db.set_meta("clock", None if decided.clocks[-1] == UNDATED else decided.clocks[-1])
 
 
 def read_after(db: Database, position: int, text_limit: int) -> Iterator[Logged]:

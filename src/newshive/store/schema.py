@@ -2,7 +2,19 @@
 
 APPLICATION_ID = int.from_bytes(b"NwHv")
 
-_LOG = """
+
+def latest(known: str = "1") -> str:
+    """Each article as it is shown and searched. A revision's detail holds all the fields that change."""
+    return f"""SELECT articles.position, id, url, source, seen, extra,
+        iif(number IS NULL, title, json_extract(detail, '$.title')) AS title,
+        iif(number IS NULL, text, json_extract(detail, '$.text')) AS text,
+        iif(number IS NULL, published, json_extract(detail, '$.published')) AS published
+    FROM articles LEFT JOIN entries ON number = (
+        SELECT max(number) FROM entries WHERE kind = 'revision' AND article = articles.position AND {known}
+    )"""
+
+
+_LOG = f"""
 CREATE TABLE meta (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
 
 -- The truth. Rows of these two tables are only ever added. Times are seconds since 1970 in UTC.
@@ -28,14 +40,8 @@ CREATE TABLE entries (
     detail TEXT
 );
 CREATE INDEX revisions_by_article ON entries (article) WHERE kind = 'revision';
-
--- Each article as it is shown and searched. A revision's detail holds all three fields that may change.
-CREATE VIEW latest AS SELECT articles.position, id, url, source, seen, extra,
-    iif(number IS NULL, title, json_extract(detail, '$.title')) AS title,
-    iif(number IS NULL, text, json_extract(detail, '$.text')) AS text,
-    iif(number IS NULL, published, json_extract(detail, '$.published')) AS published
-FROM articles LEFT JOIN entries
-    ON number = (SELECT max(number) FROM entries WHERE kind = 'revision' AND article = articles.position);
+CREATE INDEX corrections ON entries (number) WHERE kind = 'correction';
+CREATE VIEW latest AS {latest()};
 """
 
 _DECISIONS = """
@@ -50,7 +56,8 @@ CREATE TABLE placements (
     placed INTEGER NOT NULL,  -- on arrival; with the changes, this gives its story at any position
     score REAL NOT NULL,
     runner_up INTEGER NOT NULL,
-    runner_up_score REAL NOT NULL
+    runner_up_score REAL NOT NULL,
+    clock INTEGER  -- the stream's, once the article was seen. It never falls, so a time finds its position
 );
 CREATE INDEX placements_by_story ON placements (story, time, report, original, source);
 CREATE INDEX placements_by_time ON placements (time, story, report, original);
@@ -63,7 +70,7 @@ CREATE TABLE changes (
     subject INTEGER NOT NULL,
     other INTEGER NOT NULL
 );
-CREATE INDEX changes_by_subject ON changes (kind, subject);
+CREATE INDEX changes_by_subject ON changes (kind, subject, position, other);
 CREATE INDEX changes_by_other ON changes (kind, other);
 
 CREATE TABLE filings (story INTEGER PRIMARY KEY, topic INTEGER NOT NULL);

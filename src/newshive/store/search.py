@@ -11,7 +11,8 @@ from newshive.script import UNSPACED
 from newshive.store.database import PATIENCE, Database
 from newshive.store.log import last_position
 from newshive.store.schema import SEARCH_TABLE
-from newshive.store.selection import Selection
+from newshive.store.selection import Page, Selection
+from newshive.store.view import View, listed
 
 _STEP = 2000
 _MOST_TERMS = 200
@@ -20,21 +21,30 @@ _NOT = re.compile(r"(?<!\S)NOT +")
 _TERM = re.compile(r'(-?)(?:["“]([^"”]*)["”]|([^\s"“”]+))')
 
 
-def find(db: Database, words: str, selection: Selection, limit: int | None) -> list[int]:
-    """The positions of the articles that match, newest first."""
-    parameters = selection.parameters | {"match": _expression(words), "limit": -1 if limit is None else limit}
-    # A reader never waits: while the file is busy or read-only, the rest is indexed for this search alone.
+def find(view: View, match: str, selection: Selection, page: Page) -> list[int]:
+    """The positions of the articles that match, newest first. Call `catch_up` before the view is made."""
+    db = view.db
+    saved = min(db.meta("searchable") or 0, view.position)
+    # The index holds each article's latest words, which a view of the past may not know.
+    query = f"SELECT article FROM entries WHERE kind = 'revision' AND number > ? AND article <= {saved}"
+    revised = listed({at for (at,) in db.sql.execute(query, (view.cut.entry,))} if view.cut else ())
+    db.sql.execute(f"CREATE VIRTUAL TABLE temp.unsaved USING {SEARCH_TABLE}")
+    _index(db, "unsaved", _between(saved, view.position), view.latest)
+    _index(db, "unsaved", f"position IN ({revised})", view.latest)
+    chosen = view.where(selection, view.story_of())
+    query = f"""SELECT position FROM placements WHERE {chosen} AND position IN (
+            SELECT rowid FROM search(:match) WHERE rowid <= {saved} AND rowid NOT IN ({revised})
+            UNION ALL SELECT rowid FROM unsaved(:match)
+        ) ORDER BY time DESC, position DESC {page.sql}"""
+    found = [position for (position,) in db.sql.execute(query, selection.parameters | {"match": match})]
+    db.sql.execute("DROP TABLE unsaved")
+    return found
+
+
+def catch_up(db: Database) -> None:
+    """A reader never waits: while the file is busy or read-only, `find` indexes the rest for itself."""
     with suppress(StoreError):
         _catch_up(db)
-    with db.reading():
-        db.sql.execute(f"CREATE VIRTUAL TABLE temp.unsaved USING {SEARCH_TABLE}")
-        _index(db, "unsaved", db.meta("searchable") or 0, last_position(db))
-        query = f"""SELECT position FROM placements WHERE {selection.where} AND position IN
-            (SELECT rowid FROM search(:match) UNION ALL SELECT rowid FROM unsaved(:match))
-            ORDER BY time DESC, position DESC LIMIT :limit"""
-        found = [position for (position,) in db.sql.execute(query, parameters)]
-        db.sql.execute("DROP TABLE unsaved")
-    return found
 
 
 @contextmanager
@@ -50,7 +60,7 @@ def reindexing(db: Database, position: int) -> Iterator[None]:
         )
     yield
     if indexed:
-        _index(db, "search", position - 1, position)
+        _index(db, "search", _between(position - 1, position))
 
 
 def _catch_up(db: Database) -> None:
@@ -65,16 +75,18 @@ def _catch_up(db: Database) -> None:
             with db.writing():
                 start = db.meta("searchable") or 0
                 done = max(start, min(start + _STEP, last))
-                _index(db, "search", start, done)
+                _index(db, "search", _between(start, done))
                 db.set_meta("searchable", done)
     finally:
         db.sql.execute(f"PRAGMA busy_timeout = {PATIENCE * 1000}")
 
 
-def _index(db: Database, table: str, after: int, last: int) -> None:
-    rows = db.sql.execute(
-        "SELECT position, title, text FROM latest WHERE position > ? AND position <= ?", (after, last)
-    )
+def _between(after: int, last: int) -> str:
+    return f"position > {after:d} AND position <= {last:d}"
+
+
+def _index(db: Database, table: str, condition: str, shown: str = "latest") -> None:
+    rows = db.sql.execute(f"SELECT position, title, text FROM {shown} WHERE {condition}")
     db.sql.executemany(
         f"INSERT INTO {table} (rowid, title, text) VALUES (?, ?, ?)",
         ((position, _spaced(title), _spaced(text)) for position, title, text in rows),
@@ -86,7 +98,7 @@ def _spaced(text: str) -> str:
     return text if text.isascii() else _UNSPACED_LETTER.sub(r" \g<0> ", unicodedata.normalize("NFKC", text))
 
 
-def _expression(words: str) -> str:
+def expression(words: str) -> str:
     """Every term is quoted, so that nothing the user types is read as FTS5's syntax."""
     wanted: list[str] = []
     unwanted: list[str] = []

@@ -1,14 +1,8 @@
-"""Which articles a listing counts."""
+"""Which articles a listing counts, and which part of it is wanted."""
 
 from dataclasses import asdict, dataclass
 
-_CONDITIONS = {
-    "since": "time >= :since",
-    "until": "time <= :until",
-    "story": "story = :story",
-    "topic": "story IN (SELECT story FROM filings WHERE topic = :topic)",
-    "source": "placements.source = :source COLLATE NOCASE",
-}
+from newshive.errors import InputError
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -18,14 +12,37 @@ class Selection:
     story: int | None = None
     topic: int | None = None
     source: str | None = None
+    muted: bool = True
+    """Whether the articles of muted stories and topics count."""
+
+    @classmethod
+    def of(cls, level: str, group: int) -> "Selection":
+        """All of a story or topic."""
+        return cls(story=group) if level == "story" else cls(topic=group)
 
     @property
     def parameters(self) -> dict[str, object]:
         return asdict(self)
 
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    limit: int | None = None
+    offset: int = 0
+
+    def __post_init__(self) -> None:
+        if self.limit is not None and not _is_count(self.limit):
+            raise InputError(f"The limit cannot be {self.limit!r}. Give a count, or None for all.")
+        if not _is_count(self.offset):
+            raise InputError(f"The offset cannot be {self.offset!r}. Give how many to pass over.")
+
     @property
-    def where(self) -> str:
-        """A condition on the placements table."""
-        return (
-            " AND ".join(test for name, test in _CONDITIONS.items() if getattr(self, name) is not None) or "1"
-        )
+    def sql(self) -> str:
+        return f"LIMIT {-1 if self.limit is None else self.limit:d} OFFSET {self.offset:d}"
+
+
+def _is_count(value: int) -> bool:
+    return hasattr(value, "__index__") and 0 <= value < 2**63
+
+
+WHOLE = Page()

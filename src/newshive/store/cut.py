@@ -1,0 +1,36 @@
+"""Finds how far the log had come at a moment."""
+
+from bisect import bisect_right
+from typing import NamedTuple
+
+from newshive.moments import UNDATED
+from newshive.store.database import Database
+
+
+class Cut(NamedTuple):
+    """The last article and the last entry that are known."""
+
+    position: int
+    entry: int
+
+
+def at_time(db: Database, second: int, last_position: int) -> Cut:
+    """An archive's article is known from its date on, and a collected one from when it was first seen."""
+
+    def clock(position: int) -> int:
+        reading: int | None = db.value("SELECT clock FROM placements WHERE position = ?", position)
+        return UNDATED if reading is None else reading
+
+    # The clock lags until later articles bear a date out, and those that wait for it are not known yet.
+    query = """SELECT position FROM placements JOIN articles USING (position)
+        WHERE position <= ? AND (seen IS NOT NULL OR time IS NULL OR time <= ?)
+        ORDER BY position DESC LIMIT 1"""
+    reached = bisect_right(range(1, last_position + 1), second, key=clock)
+    return at_article(db, db.value(query, reached, second) or 0, second)
+
+
+def at_article(db: Database, position: int, second: int = UNDATED) -> Cut:
+    """Of the entries that follow this article, those up to `second` are known."""
+    query = """SELECT number FROM entries WHERE position < ?1 OR (position = ?1 AND time <= ?2)
+        ORDER BY number DESC LIMIT 1"""
+    return Cut(position, db.value(query, position, second) or 0)
