@@ -7,6 +7,7 @@ import pytest
 from conftest import START, invented_stream, invented_word
 
 from newshive import Newshive
+from newshive.features import words
 
 
 def added(rows):
@@ -166,3 +167,12 @@ def test_a_quiet_feed_can_burst():
     ]
     (burst,) = added(quiet + quake)[1].bursts
     assert "Earthquake" in burst.title
+
+
+def test_a_batch_with_more_words_than_usual_is_split_like_any_other(monkeypatch):
+    passages = [row["title"] for row in invented_stream(50)] + ["港口渡轮沉没，四十人获救"]
+    usual = words.Splitter().split(passages)
+    monkeypatch.setattr(words, "_USUAL_VOCABULARY", 2)
+    cramped = words.Splitter().split(passages)
+    assert len(usual.vocabulary) > 128
+    assert (cramped.vocabulary, cramped.tokens.tolist()) == (usual.vocabulary, usual.tokens.tolist())

@@ -1,5 +1,6 @@
 """The program: its commands, and what becomes of errors."""
 
+import atexit
 import gc
 import logging
 import os
@@ -39,6 +40,9 @@ class _Notices(logging.Handler):
 def run() -> None:
     # Rows and imports make few cycles, and looking for them as often as usual takes a tenth of the time.
     gc.set_threshold(200_000, 50, 50)
+    atexit.register(gc.freeze)  # Nor is it worth looking through all of Numba on the way out.
+    # A kernel that has finished waits this long for the GIL, and its core idles meanwhile.
+    sys.setswitchinterval(0.0005)
     logger = logging.getLogger("newshive")
     logger.setLevel(logging.INFO)
     logger.addHandler(_Notices())

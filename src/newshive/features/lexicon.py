@@ -3,7 +3,7 @@
 import re
 from functools import cache
 from importlib.metadata import distribution
-from itertools import chain
+from itertools import chain, repeat
 from typing import Annotated
 
 import numpy as np
@@ -46,16 +46,15 @@ class Lexicon:
         self._words = records(Word, _MOST_WORDS)
 
     def look_up(self, vocabulary: list[str]) -> Records:
-        new = [word for word in vocabulary if word not in self._rows]
-        if len(self._rows) + len(new) > len(self._words):
-            self._rows, self._words, new = {}, records(Word, max(_MOST_WORDS, len(vocabulary))), vocabulary
-        if new:
-            rows = range(len(self._rows), len(self._rows) + len(new))
-            self._words[rows.start : rows.stop] = _describe(new)
-            self._rows.update(zip(new, rows, strict=True))
-        return self._words.take(
-            np.fromiter(map(self._rows.__getitem__, vocabulary), np.int64, len(vocabulary))
-        )
+        if len(self._rows) + len(vocabulary) > len(self._words):
+            self._rows, self._words = {}, records(Word, max(_MOST_WORDS, len(vocabulary)))
+        rows = np.fromiter(map(self._rows.get, vocabulary, repeat(-1)), np.int64, len(vocabulary))
+        if len(unknown := np.flatnonzero(rows < 0)):
+            new = [vocabulary[index] for index in unknown.tolist()]
+            rows[unknown] = places = range(len(self._rows), len(self._rows) + len(new))
+            self._words[places.start : places.stop] = _describe(new)
+            self._rows.update(zip(new, places, strict=True))
+        return self._words.take(rows)
 
 
 def _describe(vocabulary: list[str]) -> Records:

@@ -16,6 +16,7 @@ LOWER, CAPITAL, OPENING = 0, 1, 2
 
 _UNSEEN, _SPACE, _STOP, _IGNORED, _DIGIT, _SMALL, _LARGE, _CASELESS, _UNSPACED = range(9)
 _LONGEST_WORD = 32
+_USUAL_VOCABULARY = 1 << 16
 _UNSPACED_LETTER = re.compile(f"[{UNSPACED}]")
 _FULL_STOP, _COMMA, _BLANK = map(ord, "., ")
 
@@ -59,16 +60,22 @@ class Splitter:
             self._lowered[codes[unseen]] = ord(character.lower()[0])
 
         most = len(codes) + 1
-        found = _Vocabulary(
-            np.zeros(1 << most.bit_length(), np.int32),
-            np.empty(most, np.uint64),
-            np.empty(3 * most, np.uint32),
-            np.zeros(2, np.int64),
-        )
         tokens, cases, bounds = np.empty(most, np.int32), np.empty(most, np.uint8), np.zeros_like(ends)
-        _split(codes, ends, self._kinds, self._lowered, found, tokens, cases, bounds)
+        # A table that would suit any text is too large for the processor's cache, so a small one is tried.
+        room = min(_USUAL_VOCABULARY, 1 << most.bit_length())
+        while not _split(
+            codes, ends, self._kinds, self._lowered, found := _vocabulary(room), tokens, cases, bounds
+        ):
+            room *= 8
         vocabulary = found.letters[: found.used[1]].tobytes().decode("utf-32-le").split(" ")[:-1]
         return Words(vocabulary, tokens[: bounds[-1]], cases[: bounds[-1]], bounds)
+
+
+def _vocabulary(room: int) -> _Vocabulary:
+    letters = np.empty(room * (_LONGEST_WORD + 1), np.uint32)
+    return _Vocabulary(
+        np.zeros(2 * room, np.int32), np.empty(room, np.uint64), letters, np.zeros(2, np.int64)
+    )
 
 
 def _kind(character: str) -> int:
@@ -101,7 +108,8 @@ def _split(
     tokens: NDArray[np.int32],
     cases: NDArray[np.uint8],
     bounds: Ints,
-) -> None:
+) -> bool:
+    """False if the words do not fit in `found`."""
     count = 0
     for passage in range(1, len(ends)):
         at, end, opening = ends[passage - 1], ends[passage], True
@@ -111,13 +119,15 @@ def _split(
                 opening |= first == _STOP
                 at += 1
                 continue
+            if found.used[0] == len(found.hashes):
+                return False
             # The word is spelt out after those already found, and kept there only if it is new.
             start, length = found.used[1], 1
-            found.letters[start] = lowered[codes[at]]
+            digest = _spell(found, start, lowered[codes[at]], np.uint64(0xCBF29CE484222325))
             at += 1
             if first == _UNSPACED:
                 if at < end and kinds[codes[at]] == _UNSPACED:
-                    found.letters[start + 1] = codes[at]
+                    digest = _spell(found, start + 1, codes[at], digest)
                     length = 2
                 elif at - 1 > ends[passage - 1] and kinds[codes[at - 2]] == _UNSPACED:
                     continue
@@ -126,7 +136,7 @@ def _split(
                     kind = kinds[codes[at]]
                     if _DIGIT <= kind < _UNSPACED:
                         if length < _LONGEST_WORD:
-                            found.letters[start + length] = lowered[codes[at]]
+                            digest = _spell(found, start + length, lowered[codes[at]], digest)
                             length += 1
                     elif kind != _IGNORED and not _joins(codes, at, end, length, kinds):
                         break
@@ -134,13 +144,14 @@ def _split(
                 if length == 1 and first == _SMALL:
                     opening = False
                     continue
-            tokens[count] = _intern(found, length)
+            tokens[count] = _intern(found, length, digest)
             cases[count] = (
                 LOWER if first == _SMALL else CAPITAL if first == _LARGE and not opening else OPENING
             )
             count += 1
             opening = False
         bounds[passage] = count
+    return True
 
 
 @step
@@ -156,11 +167,15 @@ def _joins(codes: Codes, at: int, end: int, length: int, kinds: NDArray[np.uint8
 
 
 @step
-def _intern(found: _Vocabulary, length: int) -> int:
+def _spell(found: _Vocabulary, at: int, letter: int, digest: np.uint64) -> np.uint64:
+    """Writes a letter, and returns the word's FNV-1a hash so far."""
+    found.letters[at] = letter
+    return (digest ^ np.uint64(letter)) * np.uint64(0x100000001B3)
+
+
+@step
+def _intern(found: _Vocabulary, length: int, digest: np.uint64) -> int:
     start = found.used[1]
-    digest = np.uint64(0xCBF29CE484222325)  # FNV-1a
-    for at in range(start, start + length):
-        digest = (digest ^ np.uint64(found.letters[at])) * np.uint64(0x100000001B3)
     mask = len(found.table) - 1
     slot = np.int64(digest ^ (digest >> np.uint64(32))) & mask
     while found.table[slot]:

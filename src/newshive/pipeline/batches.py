@@ -7,17 +7,19 @@ from typing import TypeVar
 
 from newshive.rows import Written
 
-MOST_ROWS = 8000
+_FEWEST_ROWS, _MOST_ROWS = 4000, 32_000
+_STORED_PER_ROW = 25
+"""A commit writes most of the digests' index again, so batches grow with the store to keep that cost flat."""
 _MOST_CHARACTERS = 3_000_000
 _PAUSE = 0.2
 
 T = TypeVar("T", bound=Written)
 
 
-def batches(rows: Iterable[T | None]) -> Iterator[list[T]]:
+def batches(rows: Iterable[T | None], stored: int = 0) -> Iterator[list[T]]:
     """An empty batch asks that all before it be stored now: the input paused (a None), ended or failed."""
     batch: list[T] = []
-    size = 0
+    size, most = 0, _most_rows(stored)
     try:
         for row in rows:
             if row is None:
@@ -26,13 +28,18 @@ def batches(rows: Iterable[T | None]) -> Iterator[list[T]]:
                 continue
             batch.append(row)
             size += len(row.title) + len(row.text)
-            if size > _MOST_CHARACTERS or len(batch) == MOST_ROWS:
+            if size > _MOST_CHARACTERS or len(batch) == most:
                 yield batch
-                batch, size = [], 0
+                stored += len(batch)
+                batch, size, most = [], 0, _most_rows(stored)
     except Exception:
         yield from (batch, [])
         raise
     yield from (batch, [])
+
+
+def _most_rows(stored: int) -> int:
+    return min(max(stored // _STORED_PER_ROW, _FEWEST_ROWS), _MOST_ROWS)
 
 
 def with_pauses(rows: Iterable[T]) -> Iterator[T | None]:

@@ -2,28 +2,22 @@
 
 import json
 from collections.abc import Callable, Iterable
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import asdict
-from typing import NamedTuple
 
 from newshive.features import Extractor
 from newshive.methods import Method
 from newshive.pipeline import recovery
 from newshive.pipeline.batches import batches
+from newshive.pipeline.flights import Flight, Flights
 from newshive.records import Added
-from newshive.rows import Row, timings
+from newshive.rows import Row
 from newshive.store import log
 from newshive.store.database import Database
+from newshive.workers import Workers
 
 # In units of `recovery.effort`. A snapshot takes about as long as replaying 30,000.
 _SNAPSHOT_AFTER_CALL = 50_000
 _SNAPSHOT_DURING_CALL = 1_000_000
-
-
-class _InFlight(NamedTuple):
-    first_position: int
-    rows: list[Row]
-    decisions: Future[log.Decisions]
 
 
 class Writer:
@@ -35,34 +29,42 @@ class Writer:
         self.sound = True
         """False once the engine may be ahead of the store, as after a failed write."""
 
-    def add(self, rows: Iterable[Row | None], added: Added, on_done: Callable[[int], None]) -> range:
+    def add(
+        self,
+        rows: Iterable[Row | None],
+        added: Added,
+        on_done: Callable[[int], None],
+        cluster: Workers | None = None,
+    ) -> range:
         """Keeps count in `added`, and returns the ids of the bursts raised.
 
-        The kernels release the GIL, so one batch is decided while its neighbours are read and stored.
+        The kernels and SQLite release the GIL, so one batch is decided while the next is split into words
+        and the last is stored.
         """
         added.first_position = self._next_position
         with self._db.reading():
             first_burst = log.next_burst(self._db)
-        earlier: _InFlight | None = None
-        with ThreadPoolExecutor(1) as decider:
-            for batch in batches(rows):
-                fresh = self._fresh(batch, earlier, added)
+        with Flights(self._extractor, self._engine, cluster) as flights:
+            for batch in batches(rows, self._next_position):
+                fresh = self._fresh(batch, flights.digests, added)
                 added.duplicates += len(batch) - len(fresh)
-                latest = self._begin(fresh, decider) if fresh else None
-                if earlier:
-                    self._store(earlier, added)
-                if latest and self._unsaved_effort > _SNAPSHOT_DURING_CALL:
-                    self._store(latest, added)
+                if fresh:
+                    self.sound = False
+                    flights.begin(self._next_position, fresh)
+                    self._next_position += len(fresh)
+                snapshot_due = self._unsaved_effort > _SNAPSHOT_DURING_CALL
+                for flight in flights.landing(every=snapshot_due or not fresh):
+                    self._store(flight, added)
+                self.sound = not flights.digests
+                if snapshot_due:
                     self._snapshot()
-                    latest = None
-                earlier, self.sound = latest, latest is None
                 on_done(added.articles + added.duplicates)
         if self._unsaved_effort > _SNAPSHOT_AFTER_CALL:
             self._snapshot()
         with self._db.reading():
             return range(first_burst, log.next_burst(self._db))
 
-    def _fresh(self, batch: list[Row], earlier: _InFlight | None, added: Added) -> list[Row]:
+    def _fresh(self, batch: list[Row], in_flight: set[bytes], added: Added) -> list[Row]:
         by_digest: dict[bytes, Row] = {}
         for row in batch:
             by_digest.setdefault(row.digest, row)
@@ -72,17 +74,11 @@ class Writer:
             stored != (by_digest[digest].title, by_digest[digest].published)
             for digest, stored in known.items()
         )
-        passed_over = known.keys() | {row.digest for row in (earlier.rows if earlier else ())}
-        return [row for digest, row in by_digest.items() if digest not in passed_over]
+        return [row for digest, row in by_digest.items() if digest not in known and digest not in in_flight]
 
-    def _begin(self, rows: list[Row], decider: ThreadPoolExecutor) -> _InFlight:
-        features, first, self.sound = self._extractor.extract(rows), self._next_position, False
-        self._next_position += len(rows)
-        self._unsaved_effort += recovery.effort(features)
-        return _InFlight(first, rows, decider.submit(self._engine.decide, first, features, timings(rows)))
-
-    def _store(self, flight: _InFlight, added: Added) -> None:
+    def _store(self, flight: Flight, added: Added) -> None:
         decided = flight.decisions.result()
+        self._unsaved_effort += recovery.effort(flight.features.result())
         with self._db.writing():
             if flight.first_position == 1:
                 self._db.set_meta("method", json.dumps({"name": self._method.name, **asdict(self._method)}))

@@ -1,15 +1,15 @@
 """From a stream of bytes to the reader of its format."""
 
 import csv
-import gzip
 import io
 import json
 import shutil
 import tempfile
-import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from typing import BinaryIO, TextIO, cast
+from typing import BinaryIO, TextIO
+
+from isal import igzip, igzip_lib
 
 from newshive.errors import InputError
 from newshive.read._binary import read_parquet, read_workbook
@@ -42,7 +42,8 @@ def read_stream(stream: io.BufferedReader, path: str, layout: Layout) -> Iterato
     try:
         with ExitStack() as stack:
             if zipped := stream.peek(2).startswith(GZIP):
-                stream = cast(io.BufferedReader, stack.enter_context(gzip.open(stream)))
+                # Three times as fast as the standard library's, but it gives up a little before any damage.
+                stream = stack.enter_context(igzip.open(stream))  # type: ignore[no-untyped-call]
             head = stream.peek(4096)
             if read_binary := _BINARY.get(head[:4]):
                 file: BinaryIO = stream
@@ -59,7 +60,7 @@ def read_stream(stream: io.BufferedReader, path: str, layout: Layout) -> Iterato
                 encoding = _encoding(stream) if rewinds else json.detect_encoding(head)
                 with _decoded(stream, encoding) as text:
                     yield from _owning_up(read_csv(text, path, layout), encoding)
-    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+    except (EOFError, igzip.BadGzipFile, igzip_lib.IsalError) as error:  # type: ignore[misc]
         raise InputError(f"{path} is a cut-off or damaged gzip ({error}). Copy or export it again.") from None
     except (UnicodeError, csv.Error) as error:
         raise InputError(f"{path} cannot be read as text ({error}). Save it as UTF-8 CSV or JSON.") from None

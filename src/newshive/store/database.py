@@ -42,10 +42,14 @@ class Database:
                 path.absolute() if path else ":memory:", PATIENCE, isolation_level=None
             )
         try:
+            with self._translated():
+                # Only a new file takes it. Large pages hold a whole article, and take fewer writes.
+                self.sql.execute("PRAGMA page_size = 16384")
             self._migrate()
-            self.sql.execute(
-                "PRAGMA cache_size = -32768"
-            )  # In KiB. The usual 2 MB hold too little of the indexes.
+            # In KiB. The usual 2 MB hold too little of the indexes.
+            self.sql.execute("PRAGMA cache_size = -65536")
+            # In pages. Fewer checkpoints copy the indexes less often.
+            self.sql.execute("PRAGMA wal_autocheckpoint = 4000")
         except BaseException:
             self.sql.close()
             raise

@@ -9,18 +9,20 @@ from newshive.errors import BusyError
 from newshive.moments import UNDATED
 from newshive.raised import Raised
 from newshive.rows import Row
+from newshive.store.bulk import insert
 from newshive.store.database import Database
 
+# OR FAIL is explained in `bulk`.
 _EFFECTS = {
     STORY_MERGED: (
-        "UPDATE placements SET story = :other WHERE story = :subject",
+        "UPDATE OR FAIL placements SET story = :other WHERE story = :subject",
         "DELETE FROM filings WHERE story = :subject",
     ),
-    TOPIC_MERGED: ("UPDATE filings SET topic = :other WHERE topic = :subject",),
+    TOPIC_MERGED: ("UPDATE OR FAIL filings SET topic = :other WHERE topic = :subject",),
     STORY_FILED: ("INSERT OR REPLACE INTO filings VALUES (:subject, :other)",),
     ARTICLE_MOVED: (
-        "UPDATE placements SET story = :other WHERE position = :subject",
-        """UPDATE placements SET story = :other
+        "UPDATE OR FAIL placements SET story = :other WHERE position = :subject",
+        """UPDATE OR FAIL placements SET story = :other
         WHERE original = :subject AND original > 0 AND +position <= :at""",
     ),
 }
@@ -76,23 +78,30 @@ def position_of(db: Database, digest: bytes) -> int:
 def append(db: Database, first_position: int, rows: Sequence[Row], decided: Decisions) -> None:
     """The caller holds the transaction."""
     positions = range(first_position, first_position + len(rows))
-    db.sql.executemany(
-        """INSERT INTO articles (digest, id, url, source, title, text, published, extra, seen, backfill)
-        VALUES (?,?,?,?,?,?,?,?,?,?)""",
-        rows,
-    )
+    columns: dict[str, Sequence[object]] = dict(zip(Row._fields, zip(*rows, strict=True), strict=True))
+    columns["backfill"] = [int(row.backfill) for row in rows]
+    insert(db, "articles", columns)
     if last_position(db) != positions[-1]:  # Its lock file was deleted.
         raise BusyError(
             f"Another process has added to {db.path}. Run the command again when it has finished."
         )
-    db.sql.executemany(
-        f"""INSERT INTO placements
-        VALUES (?1, nullif(?3, {UNDATED}), ?2, ?4, ?5, ?6, ?6, ?7, ?8, ?9, nullif(?10, {UNDATED}))""",
-        zip(positions, [row.source for row in rows], *decided[:8], strict=True),
-    )
-    db.sql.executemany(
-        "INSERT INTO changes (position, kind, subject, other) VALUES (?,?,?,?)", decided.changes
-    )
+    placements: dict[str, Sequence[object]] = {
+        "position": positions,
+        "time": _dated(decided.times),
+        "source": columns["source"],
+        "original": decided.originals,
+        "report": decided.reports,
+        "story": decided.stories,
+        "placed": decided.stories,
+        "score": decided.scores,
+        "runner_up": decided.runners_up,
+        "runner_up_score": decided.runner_up_scores,
+        "clock": _dated(decided.clocks),
+    }
+    insert(db, "placements", placements)
+    if decided.changes:
+        names = ("position", "kind", "subject", "other")
+        insert(db, "changes", dict(zip(names, zip(*decided.changes, strict=True), strict=True)))
     for position, kind, subject, other in decided.changes:
         for effect in _EFFECTS.get(kind, ()):
             db.sql.execute(effect, {"subject": subject, "other": other, "at": position})
@@ -101,6 +110,10 @@ def append(db: Database, first_position: int, rows: Sequence[Row], decided: Deci
         [(*burst[:-1], json.dumps(burst.articles)) for burst in decided.bursts],
     )
     db.set_meta("clock", None if decided.clocks[-1] == UNDATED else decided.clocks[-1])
+
+
+def _dated(times: list[int]) -> list[int | None]:
+    return [None if time == UNDATED else time for time in times]
 
 
 def read_after(db: Database, position: int, text_limit: int) -> Iterator[Logged]:

@@ -1,0 +1,59 @@
+"""The batches that are on their way through features and the engine, and are not stored yet."""
+
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import NamedTuple, Self
+
+from newshive.features import Extractor, Features
+from newshive.features.remote import excerpts, extract_excerpts
+from newshive.pipeline.engine import Engine
+from newshive.rows import Row, timings
+from newshive.store.log import Decisions
+from newshive.workers import Workers
+
+
+class Flight(NamedTuple):
+    first_position: int
+    rows: list[Row]
+    features: Future[Features]
+    decisions: Future[Decisions]
+
+
+class Flights:
+    """Features may be made anywhere and in any order. One thread decides, in the order of the log."""
+
+    def __init__(self, extractor: Extractor, engine: Engine, cluster: Workers | None) -> None:
+        self._extractor, self._engine, self._cluster = extractor, engine, cluster
+        self._own, self._decider = Workers(ThreadPoolExecutor(1), 1), ThreadPoolExecutor(1)
+        self._flying: deque[Flight] = deque()
+        self.digests: set[bytes] = set()
+        """Those of all the rows in flight."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        # After a failure, nobody should wait for a cluster that may never answer.
+        for flight in reversed(self._flying):
+            flight.decisions.cancel()
+            flight.features.cancel()
+        self._decider.shutdown()
+        self._own.executor.shutdown()
+
+    def begin(self, first_position: int, rows: list[Row]) -> None:
+        if self._cluster:
+            features = self._cluster.executor.submit(extract_excerpts, excerpts(rows))
+        else:
+            features = self._own.executor.submit(self._extractor.extract, rows)
+        decisions = self._decider.submit(
+            lambda: self._engine.decide(first_position, features.result(), timings(rows))
+        )
+        self._flying.append(Flight(first_position, rows, features, decisions))
+        self.digests.update([row.digest for row in rows])
+
+    def landing(self, every: bool) -> Iterator[Flight]:
+        """Yields the oldest for the caller to store, until few enough are left in flight, or none."""
+        while len(self._flying) > (0 if every else (self._cluster or self._own).ahead + 1):
+            yield self._flying[0]
+            self.digests.difference_update([row.digest for row in self._flying.popleft().rows])
