@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from newshive.alerting import Alert, Channel, Rule
     from newshive.api import Newshive
     from newshive.errors import BusyError, InputError, NewshiveError, NotFoundError, StoreError
     from newshive.evaluation.labelled import Evaluation, evaluate
@@ -28,10 +29,12 @@ if TYPE_CHECKING:
 __all__ = [
     "Adaptive",
     "Added",
+    "Alert",
     "Article",
     "Burst",
     "BusyError",
     "Change",
+    "Channel",
     "Containers",
     "Crawled",
     "Dance",
@@ -52,6 +55,7 @@ __all__ = [
     "Overview",
     "Problem",
     "Progress",
+    "Rule",
     "Source",
     "StoreError",
     "Story",
@@ -71,6 +75,7 @@ _HOMES = (
     "methods",
     "following",
     "swarming",
+    "alerting",
     "api",
     "evaluation.labelled",
 )

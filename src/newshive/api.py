@@ -7,11 +7,13 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, Literal, Self, TypeAlias, cast, get_args
 
 from newshive import export, ids
+from newshive.alerts.courier import Courier
+from newshive.alerts.desk import PATIENCE, Alerts
 from newshive.catalogue import consulting, moment
 from newshive.errors import InputError, StoreError, check_choice
 from newshive.following import DELAY, Source, Subscribed, Update, Watched
@@ -38,6 +40,9 @@ if TYPE_CHECKING:
 PathLike = str | os.PathLike[str]
 Exportable = Literal["articles", "stories", "topics", "bursts"]
 
+_LINGER = 3
+"""Seconds that a call which has raised alerts waits for them to arrive. Slower ones are seen to later."""
+
 
 class Newshive(Reader):
     """A database of news, in a file or in memory. Use each instance from one thread.
@@ -61,12 +66,18 @@ class Newshive(Reader):
         self._held = ExitStack()
         self._locked = False
         self._writer: Writer | None = None
+        self._courier = Courier(self._db, lambda: False)
+        self.alerts = Alerts(self._db, self._courier)
 
     def close(self) -> None:
-        """Let another process add to the database. Everything is stored already."""
+        """Let another process add to the database. Everything is stored already.
+
+        Alerts that are under way get a while to arrive.
+        """
         self._writer = None
-        self._db.close()
-        self._held.close()
+        with self._held, closing(self._db):
+            if self._courier.busy:
+                self._courier.finish(PATIENCE)
 
     def __enter__(self) -> Self:
         return self
@@ -86,7 +97,9 @@ class Newshive(Reader):
 
         added, report = _tally(on_problem)
         self._claim()
-        return self._add(read_records(records, layout or Layout(), report), added, lambda _: None)
+        self._add(read_records(records, layout or Layout(), report), added, lambda _: None)
+        self._courier.finish(_LINGER)
+        return added
 
     def add_files(
         self,
@@ -112,7 +125,9 @@ class Newshive(Reader):
         rows = read_paths(paths, layout or Layout(), report, on_count)
         reading = False
         arriving = with_pauses(rows) if rows.total is None else rows
-        return self._add(arriving, added, lambda done: on_progress(Progress("organising", done, rows.total)))
+        self._add(arriving, added, lambda done: on_progress(Progress("organising", done, rows.total)))
+        self._courier.finish(_LINGER)
+        return added
 
     def add_sources(
         self,
@@ -164,8 +179,10 @@ class Newshive(Reader):
 
         `delay` is the least number of seconds between two requests to a host.
         """
-        with self._watching(delay, clock, on_update) as watcher:
-            return watcher.run(once, stop or threading.Event())
+        with self._watching(delay, clock, on_update) as watcher, self._courier.going_by(clock):
+            watched = watcher.run(once, stop or threading.Event(), self._courier.turn)
+            self._courier.finish(PATIENCE if once else _LINGER)
+        return watched
 
     def overview(self, *, as_of: When | None = None) -> Overview:
         with consulting(self._db, as_of) as catalogue:
@@ -240,8 +257,13 @@ class Newshive(Reader):
             self._writer = None  # so that two working sets are never in memory
             with self._db.reading():
                 method = self._method()
-            self._writer = Writer(self._db, method)
-        added.bursts = self._bursts_numbered(self._writer.add(rows, added, on_done))
+            self._writer = Writer(self._db, method, self._courier.post)
+
+        def after_batch(done: int) -> None:
+            self._courier.turn()
+            on_done(done)
+
+        added.bursts = self._bursts_numbered(self._writer.add(rows, added, after_batch))
         return added
 
     @contextmanager

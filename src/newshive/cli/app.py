@@ -8,23 +8,27 @@ import sys
 
 import click
 
-from newshive.cli import adding, evaluating, exporting, listings, showing, sources, watching
+from newshive.cli import (
+    adding,
+    alerting,
+    evaluating,
+    exporting,
+    listings,
+    options,
+    showing,
+    sources,
+    watching,
+)
 from newshive.cli.terminal import say
 from newshive.errors import NewshiveError
 
-
-class _Program(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        """In the order of use, and not of the alphabet."""
-        return list(self.commands)
-
-
-app = _Program(
+app = options.InOrderOfUse(
     help="Group news into stories and topics as it arrives, and flag bursts. Start with `newshive demo`.",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     commands=[
         *(adding.demo, adding.run),
         *(sources.add, sources.remove, sources.sources, watching.watch),
+        *(alerting.alerts, alerting.follow),
         *(listings.topics, listings.stories, listings.bursts, showing.show, listings.search),
         *(exporting.export, evaluating.evaluate),
     ],

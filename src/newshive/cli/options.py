@@ -18,6 +18,11 @@ Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 _COLUMNS = {"title": "title", "text": "text", "date": "date", "url": "link", "source": "outlet", "id": "id"}
 
 
+class InOrderOfUse(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
 def together(*options: Decorator) -> Decorator:
     return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
 

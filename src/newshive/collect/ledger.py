@@ -6,6 +6,7 @@ A source's validators are stored together with its items, so a stop at any momen
 import math
 from dataclasses import replace
 
+from newshive.alerts.posting import post_failure
 from newshive.collect import likeness, pace, versions
 from newshive.collect.causes import failure
 from newshive.collect.visits import Looked, Polled
@@ -40,6 +41,7 @@ class Ledger:
                 self._update.failures.append(failed)
             source.last_failure, source.cause, source.error = now, failed.cause, failed.message
             source.failures += 1
+            post_failure(self._db, source, now)
         else:
             if result.entries is not None:
                 # Of two entries with one address, a feed's first is its newest.

@@ -57,8 +57,11 @@ class Watcher:
             for origin, until in sources.pauses(db, self._began):
                 network.fetcher.pause(origin, until - clock())
 
-    def run(self, once: bool, stop: threading.Event) -> Watched:
-        """A round polls every source, due or not, and fetches every page that is due."""
+    def run(self, once: bool, stop: threading.Event, chores: Callable[[], None] = lambda: None) -> Watched:
+        """A round polls every source, due or not, and fetches every page that is due.
+
+        `chores` is called several times a second.
+        """
         with self._db.reading():
             if once and not sources.counts(self._db)[0]:
                 raise InputError("There are no sources to watch. Add some with `newshive add URL`.")
@@ -81,6 +84,7 @@ class Watcher:
                     time.sleep(_HEED)
                 if abs(self._now() - self._filed) >= _FILE_EVERY:  # A wall clock can be set back.
                     self._file()
+                chores()
         finally:
             self._note_results()
         self._file()

@@ -43,7 +43,7 @@ def _most_rows(stored: int) -> int:
 
 
 def with_pauses(rows: Iterable[T]) -> Iterator[T | None]:
-    """Yields None whenever a pipe falls silent, so that its rows are stored without waiting for more."""
+    """Yields None while a pipe is silent, so that its rows are stored and its alerts sent meanwhile."""
     arrivals: queue.Queue[T | BaseException] = queue.Queue(256)
 
     def listen() -> None:
@@ -60,7 +60,7 @@ def with_pauses(rows: Iterable[T]) -> Iterator[T | None]:
             arrival = arrivals.get(timeout=_PAUSE)
         except queue.Empty:
             yield None
-            arrival = arrivals.get()
+            continue
         if isinstance(arrival, StopIteration):
             return
         if isinstance(arrival, BaseException):

@@ -21,7 +21,9 @@ _SNAPSHOT_DURING_CALL = 1_000_000
 
 
 class Writer:
-    def __init__(self, db: Database, method: Method) -> None:
+    def __init__(self, db: Database, method: Method, on_append: Callable[[int], None]) -> None:
+        """`on_append` is given each batch's first position, inside the transaction that stores it."""
+        self._on_append = on_append
         self._db, self._method, self._extractor = db, method, Extractor()
         self._engine, self._unsaved_effort = recovery.restore(db, method, self._extractor)
         with db.reading():
@@ -83,6 +85,7 @@ class Writer:
             if flight.first_position == 1:
                 self._db.set_meta("method", json.dumps({"name": self._method.name, **asdict(self._method)}))
             log.append(self._db, flight.first_position, flight.rows, decided)
+            self._on_append(flight.first_position)
         added.articles += len(flight.rows)
         added.reprints += len(flight.rows) - decided.originals.count(0)
         added.late += decided.late

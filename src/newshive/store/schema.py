@@ -163,6 +163,38 @@ CREATE TABLE hive_turns (
 );
 """
 
+_ALERTS = """
+-- `store.alerts` explains the columns. A channel's address is a secret.
+CREATE TABLE channels (name TEXT PRIMARY KEY, service TEXT NOT NULL, url TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE rules (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    terms TEXT NOT NULL,  -- a JSON object
+    position INTEGER NOT NULL,
+    digested INTEGER NOT NULL
+);
+CREATE TABLE outbox (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    key TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    subject TEXT,
+    article INTEGER,
+    time INTEGER NOT NULL,
+    title TEXT NOT NULL,
+    body TEXT NOT NULL,
+    rule INTEGER,
+    channel TEXT NOT NULL,
+    digest INTEGER NOT NULL,
+    due INTEGER NOT NULL,
+    scheduled INTEGER NOT NULL,
+    attempts INTEGER NOT NULL,
+    sent INTEGER,
+    error TEXT,
+    UNIQUE (key, channel, digest)
+);
+CREATE INDEX outbox_by_sending ON outbox (sent, channel, due, scheduled);
+CREATE INDEX outbox_stories ON outbox (article) WHERE kind = 'story';
+"""
+
 SEARCH_TABLE = """fts5(
     title, text, content='', tokenize="porter unicode61 remove_diacritics 2 categories 'L* N* Co M*'"
 )"""
@@ -173,5 +205,5 @@ CREATE TABLE snapshot (name TEXT PRIMARY KEY, bytes BLOB NOT NULL);
 CREATE VIRTUAL TABLE search USING {SEARCH_TABLE};
 """
 
-MIGRATIONS = [_LOG + _DECISIONS + _COLLECTION + _HIVE + _CACHES]
+MIGRATIONS = [_LOG + _DECISIONS + _COLLECTION + _HIVE + _ALERTS + _CACHES]
 """Step n leads from schema version n to n + 1. Each statement ends its line with a semicolon."""

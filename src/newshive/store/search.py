@@ -3,7 +3,7 @@
 import logging
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from newshive.errors import InputError, StoreError
@@ -45,6 +45,17 @@ def catch_up(db: Database) -> None:
     """A reader never waits: while the file is busy or read-only, `find` indexes the rest for itself."""
     with suppress(StoreError):
         _catch_up(db)
+
+
+def among(db: Database, words: str, positions: Sequence[int]) -> list[int]:
+    """Those of these articles that match, in order. The caller holds the transaction."""
+    match, found = expression(words), []
+    db.sql.execute(f"CREATE VIRTUAL TABLE IF NOT EXISTS temp.tried USING {SEARCH_TABLE}")
+    for start in range(0, len(positions), _STEP):
+        db.sql.execute("INSERT INTO tried (tried) VALUES ('delete-all')")
+        _index(db, "tried", f"position IN ({listed(positions[start : start + _STEP])})")
+        found += [at for (at,) in db.sql.execute("SELECT rowid FROM tried(?) ORDER BY rowid", (match,))]
+    return found
 
 
 @contextmanager

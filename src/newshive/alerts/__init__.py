@@ -1,0 +1,1 @@
+"""Rules that match what is stored, an outbox that commits with it, and delivery through Apprise."""
