@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from newshive.evaluation.labelled import Evaluation, evaluate
     from newshive.following import Failure, Source, Subscribed, Update, Watched
     from newshive.listing import Listing
-    from newshive.methods import Adaptive, Containers
+    from newshive.methods import Adaptive, Containers, Hive
     from newshive.records import (
         Added,
         Article,
@@ -44,6 +44,7 @@ __all__ = [
     "Failure",
     "Graph",
     "Growth",
+    "Hive",
     "HiveView",
     "InputError",
     "Layout",

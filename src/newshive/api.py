@@ -18,7 +18,7 @@ from newshive.catalogue import consulting, moment
 from newshive.errors import InputError, StoreError, check_choice
 from newshive.following import DELAY, Source, Subscribed, Update, Watched
 from newshive.listing import Listing
-from newshive.methods import Adaptive, Method, method_named
+from newshive.methods import Adaptive, Hive, Method, method_named
 from newshive.period import RECENT, When
 from newshive.reader import Reader
 from newshive.records import Added, Article, Burst, Overview, Progress
@@ -26,19 +26,20 @@ from newshive.rows import Layout, Problem, Row
 from newshive.store import articles, bursts, sources
 from newshive.store.database import Database
 from newshive.store.selection import Page, Selection
-from newshive.swarming import HiveView
+from newshive.swarming import TURNS, Crawled, HiveView, Membership
 
 if TYPE_CHECKING:
     import pandas
     import polars
 
     from newshive.collect.watcher import Watcher
+    from newshive.hive.colony import Colony
     from newshive.pipeline.writer import Writer
 
     Frame: TypeAlias = polars.DataFrame | polars.LazyFrame | pandas.DataFrame
 
 PathLike = str | os.PathLike[str]
-Exportable = Literal["articles", "stories", "topics", "bursts"]
+Exportable = Literal["articles", "stories", "topics", "bursts", "graph"]
 
 _LINGER = 3
 """Seconds that a call which has raised alerts waits for them to arrive. Slower ones are seen to later."""
@@ -66,6 +67,7 @@ class Newshive(Reader):
         self._held = ExitStack()
         self._locked = False
         self._writer: Writer | None = None
+        self._colony: Colony | None = None
         self._courier = Courier(self._db, lambda: False)
         self.alerts = Alerts(self._db, self._courier)
 
@@ -74,7 +76,7 @@ class Newshive(Reader):
 
         Alerts that are under way get a while to arrive.
         """
-        self._writer = None
+        self._writer = self._colony = None
         with self._held, closing(self._db):
             if self._courier.busy:
                 self._courier.finish(PATIENCE)
@@ -184,6 +186,35 @@ class Newshive(Reader):
             self._courier.finish(PATIENCE if once else _LINGER)
         return watched
 
+    def crawl(
+        self,
+        *addresses: str,
+        turns: int = TURNS,
+        delay: float = DELAY,
+        on_turn: Callable[[Crawled], None] = lambda _: None,
+        stop: threading.Event | None = None,
+        clock: Callable[[], float] = time.time,
+    ) -> Crawled:
+        """Let the hive's agents explore these sites. A crawl that `stop` ended goes on at the next call.
+
+        An address given here may be private, so never pass one from a page or a web form.
+        """
+        from newshive.collect.network import Network
+        from newshive.hive.crawler import Crawler, starting_points
+
+        def log_only(rows: Iterable[Row]) -> Added:
+            return self._log(rows, Added(0), lambda _: None)
+
+        urls = starting_points(addresses, turns)
+        self._claim()
+        if not (self._asked_method or self._db.meta("method")):
+            self._asked_method, self._any_settings = Hive(), True
+        if not isinstance(method := self._method(), Hive):
+            raise StoreError(f"A crawl needs the hive method, not {method.name}. Use a new database.")
+        with Network(delay) as network, self._swarming(method) as colony:
+            crawler = Crawler(self._db, colony, network, delay, log_only, clock)
+            return crawler.run(urls, turns, on_turn, stop or threading.Event())
+
     def overview(self, *, as_of: When | None = None) -> Overview:
         with consulting(self._db, as_of) as catalogue:
             first, last = catalogue.period(Selection()) or (None, None)
@@ -205,7 +236,7 @@ class Newshive(Reader):
         Page(limit)  # for its check
         with consulting(self._db) as catalogue:
             chosen = catalogue.select(since, until, topic=topic, source=source, muted=False)
-            return view(self._db, chosen, limit)
+            return view(catalogue, chosen, limit)
 
     def export(
         self,
@@ -218,16 +249,29 @@ class Newshive(Reader):
         topic: str | None = None,
         source: str | None = None,
         as_of: When | None = None,
+        membership: Membership = "degree",
+        threshold: float = 0,
     ) -> None:
-        """Write all that passes the filters. By default the file's ending gives the format."""
+        """Write all that passes the filters. By default the file's ending gives the format.
+
+        The graph leaves out the articles whose `membership` is below `threshold`.
+        """
         path = Path(to).expanduser() if isinstance(to, str | os.PathLike) else None
-        format = format or export.format_of(path)
+        format = format or ("graphml" if what == "graph" else export.format_of(path))
         check_choice(what, get_args(Exportable), "export")
         check_choice(format, get_args(export.Format), "format")
+        if (what == "graph") != (format == "graphml") or (threshold and what != "graph"):
+            raise InputError("Only the graph takes a threshold or the format graphml, and it takes no other.")
         if path and self._db.path and path.exists() and path.samefile(self._db.path):
             raise InputError(f"{path} is the database itself. Export to another file.")
         filters: dict[str, Any] = {"since": since, "until": until, "topic": topic, "source": source}
         with consulting(self._db, as_of) as catalogue, ExitStack() as stack:
+            out = stack.enter_context(export.replacing(path)) if path else cast(BinaryIO, to)
+            if what == "graph":
+                from newshive.hive import graphml, view
+
+                graphml.write(view.graph(catalogue, catalogue.select(**filters)), out, membership, threshold)
+                return
             kind: type[Any]
             found: Iterable[Any]
             if what == "articles":
@@ -236,7 +280,6 @@ class Newshive(Reader):
                 listing = getattr(self, what)(**filters, muted=True, as_of=as_of, limit=None)
                 kind = listing.kind
                 found = map(catalogue.with_current_ids, listing) if what == "bursts" else listing
-            out = stack.enter_context(export.replacing(path)) if path else cast(BinaryIO, to)
             if path and format == "csv":
                 out.write(codecs.BOM_UTF8)  # Without it, Excel misreads every accent.
             export.write(kind, found, format, out)
@@ -251,6 +294,22 @@ class Newshive(Reader):
             self._method()
 
     def _add(self, rows: Iterable[Row | None], added: Added, on_done: Callable[[int], None]) -> Added:
+        self._log(rows, added, on_done)
+        if isinstance(method := self._method(), Hive):
+            with self._swarming(method) as colony:
+                colony.work_through_archive()
+        return added
+
+    @contextmanager
+    def _swarming(self, settings: Hive) -> Iterator["Colony"]:
+        from newshive.hive.colony import Colony
+
+        # After a failure it may be ahead of the store, and is not kept.
+        colony, self._colony = self._colony or Colony(self._db, settings), None
+        yield colony
+        self._colony = colony
+
+    def _log(self, rows: Iterable[Row | None], added: Added, on_done: Callable[[int], None]) -> Added:
         from newshive.pipeline.writer import Writer
 
         if not (self._writer and self._writer.sound):

@@ -16,7 +16,7 @@ import orjson
 from newshive.errors import InputError
 from newshive.listing import Listing, field_names
 
-Format = Literal["jsonl", "csv", "parquet"]
+Format = Literal["jsonl", "csv", "parquet", "graphml"]
 
 # Legal in a JSON string, but terminals obey the C1 controls and some readers end a line at the other two.
 _UNSAFE_IN_JSON = re.compile(rb"\xc2[\x80-\x9f]|\xe2\x80[\xa8\xa9]")

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
 
 from newshive.script import UNSPACED
@@ -73,12 +73,17 @@ class Labeller:
 def units(text: str) -> dict[str, tuple[int, int]]:
     """Where each telling unit first stands, by its lower-case spelling."""
     found: dict[str, tuple[int, int]] = {}
+    for unit, span in telling_units(text):
+        found.setdefault(unit, span)
+    return found
+
+
+def telling_units(text: str) -> Iterator[tuple[str, tuple[int, int]]]:
     for match in _UNIT.finditer(text):
         group = match.lastindex or 0
         unit = match[group].lower()
         if len(unit) > 1 and unit not in _LITTLE_WORDS and not unit[0].isdigit():
-            found.setdefault(unit, match.span(group))
-    return found
+            yield unit, match.span(group)
 
 
 def _root(unit: str) -> str:

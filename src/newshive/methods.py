@@ -6,6 +6,14 @@ from typing import Any, ClassVar, Literal
 from newshive.errors import InputError
 
 
+class _Checked:
+    __slots__ = ()
+
+    def _require(self, name: str, sound: bool, wanted: str) -> None:
+        if not sound:
+            raise InputError(f"{option_for(name)} ({name}) cannot be {getattr(self, name)!r}. Give {wanted}.")
+
+
 @dataclass(frozen=True, slots=True)
 class Adaptive:
     """The default: online stories and topics, with no fixed number of either and nothing to set."""
@@ -14,7 +22,7 @@ class Adaptive:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Containers:
+class Containers(_Checked):
     """Zimmermann et al., "Discovering Global and Local Bursts in a Stream of News" (SAC 2012).
 
     >>> Containers(topics=5, stories=2, global_sigma=200, local_sigma=0.5).window
@@ -58,9 +66,41 @@ class Containers:
         sound = _real(self.fuzzifier) and 1 < self.fuzzifier <= 5
         self._require("fuzzifier", sound, "a number above 1 and up to 5, such as 1.1")
 
-    def _require(self, name: str, sound: bool, wanted: str) -> None:
-        if not sound:
-            raise InputError(f"{option_for(name)} ({name}) cannot be {getattr(self, name)!r}. Give {wanted}.")
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Hive(_Checked):
+    """Sabo and Návrat, "Bee Inspired Detecting and Tracking of Currently Developing News Stories".
+
+    >>> Hive(agents=20, communities="leiden", seed=7).alpha
+    0.8
+    """
+
+    name: ClassVar[str] = "hive"
+
+    agents: int = 50
+    turns: int | Literal["auto"] = "auto"
+    """For each call that adds articles. `auto` scales with their number. A crawl takes its own."""
+    mdt: int = 4
+    """The maximum dancing time, in turns."""
+    ot: int = 4
+    """The observation time, in turns."""
+    bisb: int = 100
+    """Bees in source base: the percentage of agents that begin by foraging."""
+    alpha: float = 0.8
+    """An article is linked to a story word if its relevance is above this."""
+    communities: Literal["louvain", "leiden"] = "louvain"
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        for name, least, most in (
+            *(("agents", 1, 10_000), ("mdt", 1, 1000), ("ot", 1, 1000)),
+            *(("bisb", 0, 100), ("seed", 0, 2**32 - 1)),
+        ):
+            sound = _whole(getattr(self, name), least, most)
+            self._require(name, sound, f"a whole number from {least} to {most}")
+        self._require("turns", self.turns == "auto" or _whole(self.turns, 1, 10**9), "auto or a count from 1")
+        self._require("alpha", _real(self.alpha) and 0 <= self.alpha < 1, "a number from 0 to below 1")
+        self._require("communities", self.communities in ("louvain", "leiden"), "louvain or leiden")
 
 
 def _real(value: object) -> bool:
@@ -75,8 +115,8 @@ def option_for(setting: str) -> str:
     return f"--{setting.replace('_', '-')}"
 
 
-Method = Adaptive | Containers
-METHODS: dict[str, type[Method]] = {Adaptive.name: Adaptive, Containers.name: Containers}
+Method = Adaptive | Containers | Hive
+METHODS: dict[str, type[Method]] = {method.name: method for method in (Adaptive, Containers, Hive)}
 
 
 def method_named(name: str, **settings: Any) -> Method:

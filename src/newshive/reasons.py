@@ -1,6 +1,7 @@
 """Says in sentences why an article is in its story."""
 
 from newshive.api import Newshive
+from newshive.methods import Hive
 from newshive.period import When
 from newshive.records import Article
 
@@ -22,6 +23,8 @@ def reasons(news: Newshive, article: Article, as_of: When | None = None) -> list
         lines.append(f"It joined {why.placed_in} with a score of {why.score:.2f}.")
     elif why.how == "began":
         lines.append(f"No story fitted it, so it began {why.placed_in}.")
+    elif why.how == "reorganised" and news.overview().method == Hive.name:
+        lines.append("Its links and story words put it in this community of the hive's graph.")
     elif why.how == "reorganised":
         lines.append("It waited in a container until a reorganisation gave it a story.")
     if why.placed_in and why.placed_in != why.story:

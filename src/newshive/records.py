@@ -113,7 +113,10 @@ class Explanation:
     """Why an article is in its story."""
 
     how: How
-    """A "waiting" one is in a container, with no story yet; a "reorganised" one has left it."""
+    """A "waiting" one is in a container, with no story yet; a "reorganised" one has left it.
+
+    The hive gives every story by reorganising.
+    """
     story: str | None
     placed_in: str | None
     """Its story on arrival, which may since have merged or lost it to another."""

@@ -86,10 +86,10 @@ def _conclude(news: Newshive, added: Added, db: Path, started: float) -> None:
             f"{counted(added.late, 'article')} dated before the stream's end cannot raise bursts. "
             "To find bursts in older news, run it first, or all files in one call."
         )
-    _front_page(news, db)
+    front_page(news, db)
 
 
-def _front_page(news: Newshive, db: Path) -> None:
+def front_page(news: Newshive, db: Path) -> None:
     from newshive.cli import tables
 
     stream = news.overview()

@@ -11,6 +11,7 @@ import click
 from newshive.cli import (
     adding,
     alerting,
+    crawling,
     evaluating,
     exporting,
     listings,
@@ -27,7 +28,7 @@ app = options.InOrderOfUse(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     commands=[
         *(adding.demo, adding.run),
-        *(sources.add, sources.remove, sources.sources, watching.watch),
+        *(sources.add, sources.remove, sources.sources, watching.watch, crawling.crawl),
         *(alerting.alerts, alerting.follow),
         *(listings.topics, listings.stories, listings.bursts, showing.show, listings.search),
         *(exporting.export, evaluating.evaluate),

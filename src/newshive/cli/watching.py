@@ -1,15 +1,12 @@
 """The command that follows the sources: watch."""
 
-import signal
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import click
 
 from newshive import Newshive
 from newshive.cli import options
+from newshive.cli.signals import stopping
 from newshive.cli.terminal import say
 from newshive.wording import counted
 
@@ -25,7 +22,7 @@ def watch(once: bool, delay: float, db: Path) -> None:
     """
     from newshive.cli.ticker import Ticker
 
-    with _stopping() as stop, Newshive(db) as news:
+    with stopping() as stop, Newshive(db) as news:
         count, ticker = len(news.sources()), Ticker(news)
         if count:
             say(f"Watching {counted(count, 'source')}. Times are in UTC. Ctrl-C stops.", "dim")
@@ -37,25 +34,3 @@ def watch(once: bool, delay: float, db: Path) -> None:
         raise SystemExit(1)
     if watched.articles:
         say(f"Next: newshive stories{options.db_option(db)}    Also: topics, bursts, search, sources", "dim")
-
-
-@contextmanager
-def _stopping() -> Iterator[threading.Event]:
-    """The first signal asks for a stop, and a second acts as it usually does."""
-    stop = threading.Event()
-    usual = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
-
-    def restore() -> None:
-        for number, handler in usual.items():
-            signal.signal(number, handler)
-
-    def ask(*_: object) -> None:
-        restore()
-        stop.set()
-
-    for number in usual:
-        signal.signal(number, ask)
-    try:
-        yield stop
-    finally:
-        restore()

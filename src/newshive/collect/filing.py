@@ -66,9 +66,13 @@ def _note_stories(db: Database, first_position: int, update: Update) -> None:
 
 
 def _row(link: Link, draft: Fields) -> Row:
+    return fetched_row(link.canonical, draft, link.seen, link.backfill)
+
+
+def fetched_row(canonical: str, draft: Fields, seen: int, backfill: bool) -> Row:
     extra = {name: value for name, value in (draft["extra"] or {}).items() if value}
     fields: Fields = draft | {"extra": orjson.dumps(extra).decode() if extra else None}
-    return Row(digest_of(link.canonical), **fields, seen=link.seen, backfill=link.backfill)
+    return Row(digest_of(canonical), **fields, seen=seen, backfill=backfill)
 
 
 def _position(db: Database, row: Row, link: Link) -> int:

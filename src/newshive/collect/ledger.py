@@ -133,13 +133,7 @@ class Ledger:
         else:
             edits = versions.edits(fields, link.read)
         if link.draft:
-            extra = {
-                "outlet_name": page.outlet_name,
-                "location": page.location,
-                "language": page.language,
-                "links": [target.url for target in page.links if target.in_body],
-            }
-            link.draft |= {"url": page.url, "source": page.outlet, "extra": extra}
+            link.draft |= {"url": page.url, "source": page.outlet, "extra": versions.extra(page)}
             link.changed = edits.get("published") or link.changed
         self._edit(link, edits, now)
         link.canonical, link.read = page.url or link.key, versions.marks(fields)

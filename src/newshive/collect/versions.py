@@ -32,6 +32,15 @@ def said(by: Entry | Page, seen: int) -> Fields:
     return {"title": by.title, "text": by.text, "published": by.published and min(by.published, seen)}
 
 
+def extra(page: Page) -> Fields:
+    return {
+        "outlet_name": page.outlet_name,
+        "location": page.location,
+        "language": page.language,
+        "links": [target.url for target in page.links if target.in_body],
+    }
+
+
 def marks(fields: Fields) -> Fields:
     return {name: _mark(fields[name]) for name in REVISABLE}
 

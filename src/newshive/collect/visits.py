@@ -97,7 +97,11 @@ class _Poll:
 
 
 async def look(fetcher: Fetcher, link: Link, timezone: str) -> Looked:
-    response = await fetcher.get(link.key, unchanged(link).validators)
+    return await look_at(fetcher, link.key, unchanged(link).validators, timezone)
+
+
+async def look_at(fetcher: Fetcher, url: str, known: Validators, timezone: str) -> Looked:
+    response = await fetcher.get(url, known)
     page = None if response.not_modified else await _page(response, find_zone(timezone))
     return Looked(page, response.validators)
 

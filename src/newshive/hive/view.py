@@ -11,7 +11,7 @@ from newshive.script import headline
 from newshive.store import articles, groups, hive
 from newshive.store.database import Database
 from newshive.store.selection import Page, Selection
-from newshive.store.views import view_of
+from newshive.store.view import View
 from newshive.swarming import Dance, Edge, Graph, HiveView, Node, Turn
 
 _ARTICLE_SHARE = 0.7
@@ -19,8 +19,8 @@ _ARTICLE_SHARE = 0.7
 _NODES_A_STORY = 15
 
 
-def view(db: Database, chosen: Selection, limit: int) -> HiveView:
-    shown = graph(db, chosen, limit)
+def view(catalogue: Catalogue, chosen: Selection, limit: int) -> HiveView:
+    db, shown = catalogue.view.db, graph(catalogue, chosen, limit)
     dances = tuple(Dance(*dance) for dance in hive.recalled(db, "dances") or ())
     return HiveView(shown.nodes, shown.edges, dances, tuple(map(turn, hive.turns(db))))
 
@@ -29,12 +29,13 @@ def turn(tasks: hive.Tasks) -> Turn:
     return Turn(tasks[0], moment(tasks[1]), *tasks[2:])
 
 
-def graph(db: Database, chosen: Selection, limit: int | None = None) -> Graph:
+def graph(catalogue: Catalogue, chosen: Selection, limit: int | None = None) -> Graph:
     """With a limit, the latest articles of the leading stories, and what most of them lead to."""
+    known, db = catalogue.view, catalogue.view.db
     found = (
-        articles.selected(view_of(db), chosen)
+        articles.selected(known, chosen)
         if limit is None
-        else articles.at(view_of(db), _leading(db, chosen, limit))
+        else articles.at(known, _leading(known, chosen, limit))
     )
     nodes = {
         article.key: Node(
@@ -48,7 +49,9 @@ def graph(db: Database, chosen: Selection, limit: int | None = None) -> Graph:
         )
         for article in found
     }
-    others, edges = _foraged(db, nodes) if hive.has_graph(db) else _labelled(db, nodes.values(), chosen)
+    others, edges = (
+        _foraged(db, nodes) if hive.last_article(db) else _labelled(catalogue, nodes.values(), chosen)
+    )
     neighbours = defaultdict(list)
     for edge in edges:
         neighbours[edge.target].append(nodes[edge.source])
@@ -59,10 +62,10 @@ def graph(db: Database, chosen: Selection, limit: int | None = None) -> Graph:
     return Graph(tuple(nodes.values()), tuple(edge for edge in edges if edge.target in nodes))
 
 
-def _leading(db: Database, chosen: Selection, limit: int) -> list[int]:
+def _leading(known: View, chosen: Selection, limit: int) -> list[int]:
     latest_first = [
-        sorted(groups.members(view_of(db), replace(chosen, story=story)).positions, reverse=True)
-        for story in groups.top_stories(view_of(db), chosen, Page(1 + limit // _NODES_A_STORY))
+        sorted(groups.members(known, replace(chosen, story=story)).positions, reverse=True)
+        for story in groups.top_stories(known, chosen, Page(1 + limit // _NODES_A_STORY))
     ]
     in_turn = filter(None, chain.from_iterable(zip_longest(*latest_first)))
     return sorted(islice(in_turn, round(limit * _ARTICLE_SHARE)))
@@ -92,12 +95,14 @@ def _foraged(db: Database, shown: dict[str, Node]) -> tuple[list[Node], list[Edg
     return others, [edge for page in pages for edge in edges_of(page)]
 
 
-def _labelled(db: Database, shown: Iterable[Node], chosen: Selection) -> tuple[list[Node], list[Edge]]:
+def _labelled(
+    catalogue: Catalogue, shown: Iterable[Node], chosen: Selection
+) -> tuple[list[Node], list[Edge]]:
     """Without agents, a story's words lead to those of its headlines that hold them."""
     by_story: defaultdict[str | None, list[Node]] = defaultdict(list)
     for node in shown:
         by_story[node.story].append(node)
-    catalogue, words, edges = Catalogue(view_of(db)), dict[str, Node](), list[Edge]()
+    words, edges = dict[str, Node](), list[Edge]()
     for story, members in by_story.items():
         if story and len(members) > 1:
             for word in catalogue.story(ids.number(story, "story"), chosen).words:

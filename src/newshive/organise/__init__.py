@@ -1,8 +1,9 @@
 """Groups articles in the order of the log. Nothing here does I/O or reads the wall clock."""
 
-from newshive.methods import Containers, Method
+from newshive.methods import Containers, Hive, Method
 from newshive.organise.adaptive import AdaptiveOrganiser
 from newshive.organise.protocol import Organiser
+from newshive.organise.unplaced import Unplaced
 
 
 def new_organiser(method: Method) -> Organiser:
@@ -11,4 +12,4 @@ def new_organiser(method: Method) -> Organiser:
         from newshive.organise.containers import ContainersOrganiser
 
         return ContainersOrganiser(method)
-    return AdaptiveOrganiser()
+    return Unplaced() if isinstance(method, Hive) else AdaptiveOrganiser()

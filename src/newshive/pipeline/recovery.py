@@ -9,7 +9,7 @@ import zstandard
 from newshive.compiled import sources_digest
 from newshive.features import Extractor, Features
 from newshive.features.extract import TEXT_LIMIT
-from newshive.methods import Method
+from newshive.methods import Hive, Method
 from newshive.pipeline.batches import batches
 from newshive.pipeline.engine import Engine
 from newshive.rows import timings
@@ -37,7 +37,7 @@ def restore(db: Database, method: Method, extractor: Extractor) -> tuple[Engine,
         engine = Engine(method)
         version, position = snapshot.saved(db)
         usable = version is None or (version == sources_digest() and _load(db, engine))
-        if usable and (spent := _replay(db, engine, extractor, position)) is not None:
+        if usable and (spent := _replay(db, engine, extractor, position, method)) is not None:
             return engine, spent
         logging.getLogger("newshive").info(
             "Another version or machine made this database. Reading its latest articles, once."
@@ -61,7 +61,7 @@ def _load(db: Database, engine: Engine) -> bool:
     return not unfilled
 
 
-def _replay(db: Database, engine: Engine, extractor: Extractor, position: int) -> int | None:
+def _replay(db: Database, engine: Engine, extractor: Extractor, position: int, method: Method) -> int | None:
     """Returns the effort, or None if this engine would not have decided what is stored."""
     spent, changes = 0, []
     for first, rows, features in _tail(db, extractor, position):
@@ -70,7 +70,8 @@ def _replay(db: Database, engine: Engine, extractor: Extractor, position: int) -
             return None
         spent += effort(features)
         changes += decided.changes
-    return spent if changes == log.changes_after(db, position) else None
+    # The hive makes its changes after the engine has run.
+    return spent if isinstance(method, Hive) or changes == log.changes_after(db, position) else None
 
 
 def _tail(

@@ -1,14 +1,14 @@
 """The hive's graph, a page to a row, and what its agents did."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from newshive.store.database import Database
 from newshive.store.table import Table
 
-_KEPT_TURNS = 3000
+KEPT_TURNS = 3000
 
 Tasks = tuple[int, int | None, int, int, int]
 """A turn's number and time, and the agents that foraged, danced and observed."""
@@ -39,8 +39,9 @@ def pages(db: Database) -> list[StoredPage]:
     return _PAGES.where(db, "1 ORDER BY number")
 
 
-def has_graph(db: Database) -> bool:
-    return bool(db.value("SELECT 1 FROM hive_pages WHERE article"))
+def last_article(db: Database) -> int:
+    """The last position that the graph has taken in, or 0 if there is no graph."""
+    return db.value("SELECT max(article) FROM hive_pages") or 0
 
 
 def pages_of(db: Database, articles: Iterable[int]) -> list[StoredPage]:
@@ -50,6 +51,20 @@ def pages_of(db: Database, articles: Iterable[int]) -> list[StoredPage]:
 def unvisited(db: Database, numbers: Iterable[int]) -> list[StoredPage]:
     condition = "number IN (SELECT value FROM json_each(?)) AND fetched IS NULL AND article IS NULL"
     return _PAGES.where(db, condition, json.dumps(list(numbers)))
+
+
+def texts(db: Database, after: int = 0) -> Iterator[tuple[int, str | None, str, str, list[object]]]:
+    """Each later article's position, address, title, text and links."""
+    query = """SELECT position, url, title, substr(text, 1, 8000),
+        iif(json_valid(extra) AND json_type(extra, '$.links') = 'array', json_extract(extra, '$.links'), '[]')
+        FROM latest WHERE position > ? ORDER BY position"""
+    for position, url, title, text, links in db.sql.execute(query, (after,)):
+        yield position, url, title, text, json.loads(links)
+
+
+def placements(db: Database) -> list[tuple[int, int]]:
+    """Each article's story and the article that it reprints, in the order of the log."""
+    return db.sql.execute("SELECT story, original FROM placements ORDER BY position").fetchall()
 
 
 def save_words(db: Database, words: Iterable[tuple[str, float, int]]) -> None:
@@ -66,9 +81,9 @@ def popularity(db: Database, word: str) -> float | None:
     return found
 
 
-def save_turns(db: Database, turns: Sequence[Tasks]) -> None:
-    db.sql.executemany("REPLACE INTO hive_turns VALUES (?,?,?,?,?)", turns[-_KEPT_TURNS:])
-    db.sql.execute("DELETE FROM hive_turns WHERE number <= ?", (last_turn(db) - _KEPT_TURNS,))
+def save_turns(db: Database, turns: Iterable[Tasks]) -> None:
+    db.sql.executemany("REPLACE INTO hive_turns VALUES (?,?,?,?,?)", turns)
+    db.sql.execute("DELETE FROM hive_turns WHERE number <= ?", (last_turn(db) - KEPT_TURNS,))
 
 
 def last_turn(db: Database) -> int:

@@ -99,12 +99,7 @@ def append(db: Database, first_position: int, rows: Sequence[Row], decided: Deci
         "clock": _dated(decided.clocks),
     }
     insert(db, "placements", placements)
-    if decided.changes:
-        names = ("position", "kind", "subject", "other")
-        insert(db, "changes", dict(zip(names, zip(*decided.changes, strict=True), strict=True)))
-    for position, kind, subject, other in decided.changes:
-        for effect in _EFFECTS.get(kind, ()):
-            db.sql.execute(effect, {"subject": subject, "other": other, "at": position})
+    change(db, decided.changes)
     db.sql.executemany(
         f"INSERT INTO bursts VALUES (NULL, ?, ?, nullif(?, {UNDATED}), ?, ?, ?, ?)",
         [(*burst[:-1], json.dumps(burst.articles)) for burst in decided.bursts],
@@ -114,6 +109,16 @@ def append(db: Database, first_position: int, rows: Sequence[Row], decided: Deci
 
 def _dated(times: list[int]) -> list[int | None]:
     return [None if time == UNDATED else time for time in times]
+
+
+def change(db: Database, changes: Sequence[Sequence[int]]) -> None:
+    """Records changes and carries them out. The caller holds the transaction."""
+    if changes:
+        names = ("position", "kind", "subject", "other")
+        insert(db, "changes", dict(zip(names, zip(*changes, strict=True), strict=True)))
+    for position, kind, subject, other in changes:
+        for effect in _EFFECTS.get(kind, ()):
+            db.sql.execute(effect, {"subject": subject, "other": other, "at": position})
 
 
 def read_after(db: Database, position: int, text_limit: int) -> Iterator[Logged]:

@@ -1,0 +1,200 @@
+"""The swarm on live sites (section 2.2).
+
+Each host takes one request a turn, and the answers are read between turns in the order of asking. So timing
+changes no result while hosts answer promptly, and one that does not is left behind with its agent.
+"""
+
+import math
+import threading
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+
+from newshive import extract
+from newshive.collect import versions, visits
+from newshive.collect.causes import failure
+from newshive.collect.filing import Organise, fetched_row
+from newshive.collect.network import Network
+from newshive.collect.roster import typed_url
+from newshive.errors import FetchError, InputError
+from newshive.fetch import PausedError, Validators
+from newshive.hive import keeping, view
+from newshive.hive.colony import Colony
+from newshive.moments import MINUTE
+from newshive.rows import Row
+from newshive.script import headline
+from newshive.store import hive, log, revisions, sources
+from newshive.store.database import Database
+from newshive.swarm.agents import dances
+from newshive.swarm.roaming import Access, Roaming
+from newshive.swarm.space import Page
+from newshive.swarming import Crawled
+from newshive.urls import outlet_of, without_password
+
+_CACHED_FOR = 30 * MINUTE
+_PROMPT = 1.5
+"""Seconds, beyond the courtesy delay, for which a turn waits for the next answer."""
+_HEED = 0.2
+_SAVE_EVERY = 25
+"""In turns that brought pages, so that a kill loses little and the listings follow the crawl."""
+
+
+def starting_points(addresses: Sequence[str], turns: int) -> list[str]:
+    if not addresses:
+        raise InputError("Nothing to crawl. Give a site's address, such as https://some-paper.example.")
+    if type(turns) is not int or turns < 1:
+        raise InputError(f"A crawl cannot take {turns!r} turns. Give a count from 1.")
+    urls = [typed_url(address) if isinstance(address, str) else None for address in addresses]
+    if None in urls:
+        raise InputError(f"{without_password(str(addresses[urls.index(None)]))!r} is not a web address.")
+    return list(dict.fromkeys(filter(None, urls)))
+
+
+class Crawler:
+    def __init__(
+        self,
+        db: Database,
+        colony: Colony,
+        network: Network,
+        delay: float,
+        organise: Organise,
+        clock: Callable[[], float],
+    ) -> None:
+        self._db, self._colony, self._space, self._network = db, colony, colony.space, network
+        self._delay, self._organise, self._clock = delay, organise, clock
+        self._now = int(clock())
+        self._sites: set[str] = set()
+        self._starts: list[Page] = []
+        self._under_way: dict[str, tuple[Page, Future[visits.Looked]]] = {}
+        self._prompt: dict[str, bool] = {}
+        """Whether each site that has been asked answered within its turn the last time."""
+        self._asked: set[str] = set()
+        """The sites that were asked in this turn."""
+        self._paused: dict[str, int] = {}
+        self._drafts: list[tuple[Page, Row]] = []
+        self._crawled = Crawled(turns_left=0)
+
+    def run(
+        self, urls: Sequence[str], turns: int, on_turn: Callable[[Crawled], None], stop: threading.Event
+    ) -> Crawled:
+        """A crawl that was stopped goes on with the turns that it had left."""
+        self._network.fetcher.trust_only(urls)
+        with self._db.reading():
+            keeping.take_in(self._db, self._space)
+            asked, left = hive.recalled(self._db, "crawl") or (0, 0)
+            for origin, until in sources.pauses(self._db, self._now):
+                self._network.fetcher.pause(origin, until - self._now)
+        crawled = self._crawled = Crawled(turns_left=left if left and asked == turns else turns)
+        self._sites, self._starts = set(map(outlet_of, urls)), list(map(self._space.page_at, urls))
+        self._begin(stop)
+        roaming, fruitful = Roaming(self._space, self._colony.chance, self._reach), 0
+        while crawled.turns_left and not stop.is_set():
+            self._now = int(self._clock())
+            for page in self._starts:  # News shows there first.
+                self._reach(page)
+            crawled.turn = view.turn(self._colony.turn(roaming, self._now))
+            crawled.turns_left -= 1
+            if self._collect(stop) and (fruitful := fruitful + 1) % _SAVE_EVERY == 0:
+                self._save(turns)
+            crawled.dances = dances(self._colony.swarm.agents)
+            on_turn(crawled)
+        self._save(turns)
+        return crawled
+
+    def _begin(self, stop: threading.Event) -> None:
+        """Agents need one page with links. Each start is asked anew, as it may lead to another site."""
+        for page in self._starts:
+            page.fetched, page.validators = None, (None, None)
+        while not stop.is_set():
+            for page in self._starts:
+                self._reach(page)
+            self._collect(stop)
+            if any(page.fetched and (page.links or page.reading) for page in self._starts):
+                return
+            if all(page.fetched for page in self._starts):
+                reasons = " ".join(failed.message for failed in self._crawled.failures[:3])
+                raise FetchError(f"There is nothing to crawl. {reasons or 'No link stays on the site.'}")
+
+    def _reach(self, page: Page) -> Access:
+        """A stale copy serves while its host has no room."""
+        if not page.url or (page.fetched and self._now - page.fetched < _CACHED_FOR):
+            return "ready"
+        site = outlet_of(page.url)
+        if site in self._under_way and self._under_way[site][0] is page:
+            return "awaited"
+        if site in self._under_way or site not in self._sites or self._paused.get(site, 0) > self._now:
+            return "ready" if page.fetched or page.reading else "barred"
+        look = visits.look_at(self._network.fetcher, page.url, Validators(*page.validators), "UTC")
+        self._under_way[site] = page, self._network.start(look)
+        self._asked.add(site)
+        self._crawled.requests += 1
+        return "awaited"
+
+    def _collect(self, stop: threading.Event) -> bool:
+        """Ends a turn, and returns whether any answer came."""
+        expected = {site for site in self._asked if self._prompt.get(site, True)}
+        if expected:  # A site's first answer comes after that for its robots.txt.
+            self._await(expected, self._delay * (1 if expected <= self._prompt.keys() else 2) + _PROMPT, stop)
+        elif self._under_way:  # The turn keeps its usual length, or slow sites would see none of the crawl.
+            self._await(set(self._under_way), self._delay + _HEED, stop, any_one=True)
+        answered = [site for site, (_, future) in self._under_way.items() if future.done()]
+        self._prompt |= {site: site in answered for site in self._asked}
+        self._asked.clear()
+        for page, future in map(self._under_way.pop, answered):
+            self._note(page, future.exception() or future.result())
+        return bool(answered)
+
+    def _await(self, sites: set[str], patience: float, stop: threading.Event, any_one: bool = False) -> None:
+        pending, deadline = {self._under_way[site][1] for site in sites}, time.monotonic() + patience
+        while pending and not stop.is_set() and (left := deadline - time.monotonic()) > 0:
+            done, pending = wait(pending, min(left, _HEED), FIRST_COMPLETED)
+            if done and any_one:
+                return
+            if done:  # Many answers take a while to parse, which is not their hosts' fault.
+                deadline = max(deadline, time.monotonic() + _PROMPT)
+
+    def _note(self, page: Page, result: visits.Looked | BaseException) -> None:
+        url, page.fetched = page.url or "", self._now
+        self._space.changed.add(page.number)
+        if isinstance(result, BaseException):
+            self._crawled.failures.append(failure(url, result))
+            if isinstance(result, PausedError):
+                until = self._paused[outlet_of(url)] = int(self._clock()) + math.ceil(result.retry_after) + 1
+                with self._db.writing():
+                    sources.pause(self._db, result.origin, until)
+            return
+        page.validators = result.validators.etag, result.validators.last_modified
+        if not (found := result.page):
+            return
+        if found.outlet and page in self._starts:
+            self._sites.add(found.outlet)
+        if found.outlet not in self._sites:
+            return
+        if not found.not_article:
+            self._note_article(page, found)
+        own = (link for link in found.links if outlet_of(link.url) in self._sites)
+        self._space.link(page, [self._space.page_at(link.url, link.text[:300]) for link in own])
+
+    def _note_article(self, page: Page, found: extract.Page) -> None:
+        url = found.url or page.url or ""
+        holder = self._space.by_url.get(url)
+        if holder and holder.reading and holder is not page:
+            if holder.label == headline(found.title, found.text):
+                return  # It is another way to an article that is in the graph.
+            url = page.url or ""  # A faulty template gives many articles one canonical address.
+        self._space.by_url[url] = page
+        self._space.write(page, found.title, found.text)
+        draft = {"id": None, "url": url, "source": found.outlet, "extra": versions.extra(found)}
+        self._drafts.append(
+            (page, fetched_row(url, versions.said(found, self._now) | draft, self._now, True))
+        )
+
+    def _save(self, turns: int) -> None:
+        drafts, self._drafts = self._drafts, []
+        self._crawled.articles += self._organise(row for page, row in drafts if not page.position).articles
+        with self._db.writing():
+            for page, row in drafts:
+                page.position = page.position or log.position_of(self._db, row.digest)
+                self._crawled.revisions += revisions.revise(self._db, page.position, row._asdict(), self._now)
+            hive.remember(self._db, "crawl", (turns, self._crawled.turns_left))
+        self._colony.save()

@@ -1,0 +1,125 @@
+"""The hive on loopback sites."""
+
+import threading
+from itertools import pairwise
+from statistics import fmean
+
+import pytest
+from hive_trial import LEAST_PRECISION, MOST_COMMUNITIES, SETS, correct, crawl, precision_and_recall, read_set
+from web_support import BODY, answer, page, paths
+
+from newshive import Hive, InputError, Layout, Newshive
+from newshive.errors import FetchError
+from newshive.read import read_records
+
+NOW = 2_000_000_000
+
+
+def routes(subject="Harbour", count=6, more=""):
+    def links(numbers):
+        return "".join(f'<li><a href="/{n}">{subject} bridge report number {n}</a></li>' for n in numbers)
+
+    articles = {
+        f"/{n}": page(title=f"{subject} bridge report number {n}", around=links([(n + 1) % count]))
+        for n in range(count)
+    }
+    return articles | {"/": f"<html><title>News</title><body><ul>{links(range(count))}</ul>{more}"}
+
+
+def test_it_stays_on_the_site_obeys_robots_and_fetches_each_page_once(serve):
+    other = serve(routes())
+    more = f'<a href="{other.url}/1">Harbour bridge elsewhere</a><a href="/secret">Harbour bridge secret</a>'
+    site = serve(routes(more=more) | {"/robots.txt": "User-agent: *\nDisallow: /secret"})
+    with Newshive() as news:
+        crawled = news.crawl(site.url, turns=100, delay=0)
+        assert (crawled.articles, news.overview().method) == (6, "hive")
+        assert {edge.kind for edge in news.hive().edges} == {"hyperlink", "relevance", "shared word"}
+    assert not other.log
+    assert len(paths(site)) == len(set(paths(site)))
+    assert [failed.cause for failed in crawled.failures if "secret" in failed.address] == [
+        "barred by robots.txt"
+    ]
+
+
+def test_it_keeps_the_courtesy_delay(serve):
+    site = serve(routes())
+    with Newshive() as news:
+        news.crawl(site.url, turns=4, delay=0.1)
+    assert len(site.log) > 3
+    assert all(later.at - earlier.at >= 0.1 for earlier, later in pairwise(site.log))
+
+
+def test_a_page_is_fetched_again_after_half_an_hour(serve, tmp_path):
+    site = serve(routes())
+
+    def visit(minutes):
+        with Newshive(tmp_path / "news.db") as news:
+            crawled = news.crawl(site.url, turns=100, delay=0, clock=lambda: NOW + 60 * minutes)
+            return crawled.articles, crawled.revisions, [article.title for article in news.articles()]
+
+    visit(0)
+    site.routes["/2"] = page(BODY, title="Mayor resigns")
+    assert visit(29)[:2] == (0, 0)
+    assert paths(site).count("/2") == 1
+    articles, revised, titles = visit(31)
+    assert (articles, revised) == (0, 1)
+    assert "Mayor resigns" in titles
+
+
+def test_a_stalled_host_does_not_hold_the_others_up(serve):
+    quick, slow = serve(routes()), serve(routes("River"))
+    slow.routes.update({f"/{n}": lambda _: slow.stall() for n in range(6)})
+    with Newshive() as news:
+        crawled = news.crawl(slow.url, quick.url, turns=15, delay=0)
+    assert crawled.articles == 6
+    assert not [failed for failed in crawled.failures if failed.cause == "too slow"]
+
+
+def test_a_stopped_crawl_goes_on_with_the_turns_that_it_had_left(serve, tmp_path):
+    site, stop = serve(routes(count=20)), threading.Event()
+    with Newshive(tmp_path / "news.db") as news:
+        first = news.crawl(
+            site.url, turns=200, delay=0, stop=stop, on_turn=lambda now: now.turn.number == 8 and stop.set()
+        )
+    with Newshive(tmp_path / "news.db") as news:
+        second = news.crawl(site.url, turns=200, delay=0)
+        assert [turn.number for turn in news.hive().turns] == list(range(1, 201))
+    assert first.turns_left == 192
+    assert 0 < first.articles < first.articles + second.articles == 20
+    assert all(paths(site).count(f"/{n}") == 1 for n in range(20))
+
+
+def test_the_same_seed_on_the_same_pages_gives_the_same_result(sample):
+    records = [record | {"gold": record["title"]} for record in sample]
+    rows = list(read_records(records, Layout(label="gold"), print))
+    first, again, other = (crawl(rows, Hive(seed=seed), 60) for seed in (1, 1, 2))
+    assert (first.true, first.found, first.turns) == (again.true, again.found, again.turns)
+    assert first.true != other.true
+
+
+def test_a_site_that_gives_nothing_is_explained(serve):
+    with Newshive() as news:
+        with pytest.raises(FetchError, match="503"):
+            news.crawl(serve({"/": answer(503)}).url, delay=0)
+        with pytest.raises(InputError, match="not a web address"):
+            news.crawl("ftp://127.0.0.1/")
+
+
+def test_the_command(cli, serve):
+    done = cli("crawl", serve(routes()).url, "--delay", 0, "--turns", 60, "--agents", 10, "--seed", 3)
+    assert "dancing" in done.stderr
+    assert "Added 6 articles" in done.stderr
+    assert "Harbour bridge" in done.stdout
+
+
+def test_the_papers_precision_and_recall():
+    right = correct("aaabb", [1, 1, 2, 2, 2])
+    assert right == [True, True, False, True, True]
+    assert precision_and_recall(right, [1, 0, 1, 1, 0], 0.5) == (pytest.approx(2 / 3), 0.5)
+
+
+@pytest.mark.parametrize("name", SETS)
+def test_precision_on_real_news(data, name):
+    trial = crawl(read_set(data, name), Hive())
+    assert fmean(correct(trial.true, trial.found)) >= LEAST_PRECISION
+    assert len(set(trial.found)) <= MOST_COMMUNITIES * len(set(trial.true))
