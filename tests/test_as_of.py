@@ -30,12 +30,14 @@ def everything(news, word, **when):
 
 
 def test_it_equals_a_database_that_was_fed_only_up_to_then(method):
-    rows = invented_stream(1500)
+    rows, counts = invented_stream(1500), (3, 350, 700, 1100, 1500)
     word = rows[0]["title"].split()[0]
     with Newshive(method=method) as whole, Newshive(method=method) as partial:
-        whole.add(rows)
+        # The hive regroups when a call ends, so what it knew depends on where the calls ended.
+        for count in counts if method == "hive" else counts[-1:]:
+            whole.add(rows[:count])
         regrouped = False
-        for count in (3, 350, 700, 1100, 1500):
+        for count in counts:
             partial.add(rows[:count])
             then = everything(partial, word)
             assert everything(whole, word, as_of=rows[count - 1]["published"]) == then

@@ -138,7 +138,7 @@ class Catalogue:
     def burst(self, stored: bursts.Stored) -> Burst:
         raised = stored.burst
         # With no background, the title depends on nothing that came after the burst.
-        title, _ = Labeller([]).label(articles.headlines(self.view, _sample(raised.articles, _SAMPLE)))
+        title, _ = Labeller([]).label(articles.headlines(self.view, sample(raised.articles, _SAMPLE)))
         return Burst(
             ids.burst_id(stored.id),
             "local" if raised.local else "global",
@@ -182,7 +182,7 @@ class Catalogue:
         )
         labeller = Labeller(articles.openings(self.view, self._everywhere(_BACKGROUND // 4)))
         own = units(articles.openings(self.view, [position])[0])
-        _, shared = labeller.label(articles.openings(self.view, _sample(others, _SAMPLE // 2)), among=own)
+        _, shared = labeller.label(articles.openings(self.view, sample(others, _SAMPLE // 2)), among=own)
         how: How
         if story:
             how = "joined" if score else "reprint" if original else "began" if placed else "reorganised"
@@ -199,18 +199,19 @@ class Catalogue:
             how != "no words" and not original and not report,
         )
 
+    def headlines(self, members: groups.Members) -> list[str]:
+        """Of a sample that stands for the group."""
+        return articles.headlines(self.view, sample(members.telling, _SAMPLE))
+
     def _facts(self, members: groups.Members, period: Period, name: str | None) -> dict[str, Any]:
-        reports = list(compress(members.positions, members.reports))
-        title, words = self._labeller.label(
-            articles.headlines(self.view, _sample(reports or members.positions, _SAMPLE))
-        )
+        title, words = self.labeller.label(self.headlines(members))
         times = [time for time in members.times if time is not None]
         life = (min(times), max(times)) if times else None
         return {
             "title": name or title,
             "name": name,
             "words": words,
-            "reports": len(reports),
+            "reports": sum(members.reports),
             "articles": len(members.positions),
             "sources": len(set(members.sources) - {None}),
             "first": moment(life and life[0]),
@@ -219,14 +220,14 @@ class Catalogue:
         }
 
     @cached_property
-    def _labeller(self) -> Labeller:
+    def labeller(self) -> Labeller:
         return _labeller_for(tuple(articles.headlines(self.view, self._everywhere(_BACKGROUND))))
 
     def _everywhere(self, count: int) -> Sequence[int]:
         # It stays the same until the log has grown by a sixteenth, so that what is drawn from it can be kept.
         known = self.view.position
         coarse = max(0, known.bit_length() - 5) if known > count else 0
-        return _sample(range(1, (known >> coarse << coarse) + 1), count)
+        return sample(range(1, (known >> coarse << coarse) + 1), count)
 
 
 def activity(members: groups.Members, period: Period) -> tuple[int, ...]:
@@ -245,6 +246,6 @@ def moment(seconds: int | None) -> datetime | None:
     return None if seconds is None else to_datetime(seconds)
 
 
-def _sample(positions: Sequence[int], count: int) -> Sequence[int]:
+def sample(positions: Sequence[int], count: int) -> Sequence[int]:
     ordered = positions if isinstance(positions, range) else sorted(positions)
     return ordered if len(ordered) <= count else [ordered[at * len(ordered) // count] for at in range(count)]

@@ -18,7 +18,8 @@ _LETTERS = rf"[^\x00-\x20{_PUNCTUATION}{UNSPACED}]+"
 _UNIT = re.compile(rf"({_LETTERS}(?:[.&,][A-Z0-9]\w*)*)|(?=([{UNSPACED}]{{2}}))")
 _NEXT = re.compile(r"(?: of| fo)? \w[\w.&]*(?<!\.)|-\w+|\w")
 """What may lengthen a phrase. It reads both ways, for "Bank of Japan" from either end."""
-_LITTLE_WORDS = frozenset(
+_CLUMSY = re.compile(r"[?？|]|\.\.\.|…|^[A-Z][A-Z ()]{3,}[-:]|\b(?:PHOTOS?|VIDEO|LIVE|WATCH)\b")
+LITTLE_WORDS = frozenset(
     """about after against ahead all also amid an and are as at be been before being but by can could did do
     does down for from had has have he her his how if in into is it its last may more most new no not of off
     on one or our out over pct said say says sees set she should since so some than that the their there they
@@ -46,11 +47,8 @@ class Labeller:
         """The most representative headline and the story words, which grow from units `among` those given."""
         spans = [units(headline) for headline in headlines]
         counts = Counter(chain.from_iterable(spans))
-        # The 1 keeps a word that fills all the news from counting for nothing.
         scores = {
-            unit: count * (1 + math.log((self._size + 1) / (self._counts[unit] + 1)))
-            for unit, count in counts.items()
-            if among is None or unit in among
+            unit: score for unit, score in self._weighed(counts).items() if among is None or unit in among
         }
         words: list[str] = []
         taken: set[str] = set()
@@ -69,6 +67,17 @@ class Labeller:
         fits = [sum(scores.get(unit, 0) for unit in found) / math.sqrt(len(found) + 3) for found in spans]
         return (headlines[fits.index(max(fits))] if headlines else ""), tuple(words)
 
+    def weights(self, texts: Sequence[str]) -> dict[str, float]:
+        """How much each unit says about these texts: the more of them hold it, and the rarer it is."""
+        return self._weighed(Counter(chain.from_iterable(map(units, texts))))
+
+    def _weighed(self, counts: Counter[str]) -> dict[str, float]:
+        # The 1 keeps a word that fills all the news from counting for nothing.
+        return {
+            unit: count * (1 + math.log((self._size + 1) / (self._counts[unit] + 1)))
+            for unit, count in counts.items()
+        }
+
 
 def units(text: str) -> dict[str, tuple[int, int]]:
     """Where each telling unit first stands, by its lower-case spelling."""
@@ -82,8 +91,13 @@ def telling_units(text: str) -> Iterator[tuple[str, tuple[int, int]]]:
     for match in _UNIT.finditer(text):
         group = match.lastindex or 0
         unit = match[group].lower()
-        if len(unit) > 1 and unit not in _LITTLE_WORDS and not unit[0].isdigit():
+        if len(unit) > 1 and unit not in LITTLE_WORDS and not unit[0].isdigit():
             yield unit, match.span(group)
+
+
+def clumsiness(headline: str) -> float:
+    """1 for a plain statement, and more for a question, a teaser, a cut-off line or a service item."""
+    return 1.5 if _CLUMSY.search(headline) else 1.0
 
 
 def _root(unit: str) -> str:
@@ -122,7 +136,7 @@ def _belongs(added: str, phrase: str, alike: int, uses: int, taken: set[str]) ->
     name = all(part[0].isupper() for part in phrase.split() if part != "of")
     if alike < (_NAME_SHARE if name and " " in added and uses >= 8 else _PHRASE_SHARE) * uses:
         return False
-    if word in _LITTLE_WORDS:
+    if word in LITTLE_WORDS:
         return "-" in added or (added == "new " and name)
     # A few uses go on alike by chance, or because they are rewrites of one headline.
     return uses > 1 if len(added) == 1 else uses >= 4 or name

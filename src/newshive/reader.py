@@ -3,10 +3,13 @@
 from typing import Literal, get_args
 
 from newshive import ids, period
+from newshive.briefing.story import story_profile
+from newshive.briefing.topic import topic_profile
 from newshive.catalogue import activity, consulting, moment
 from newshive.errors import check_choice
 from newshive.listing import Listing
 from newshive.period import RECENT, When
+from newshive.profiles import StoryProfile, TopicProfile
 from newshive.records import Article, Burst, Change, Explanation, Growth, Scope, Story, Topic
 from newshive.store import articles, bursts, groups, search
 from newshive.store.database import Database
@@ -176,6 +179,19 @@ class Reader:
     def topic(self, id: str, *, as_of: When | None = None) -> Topic:
         with consulting(self._db, as_of) as catalogue:
             return catalogue.topic(catalogue.current(id, "topic"), Selection())
+
+    def story_profile(self, id: str, *, as_of: When | None = None) -> StoryProfile:
+        """A story's lead, coverage curve, outlets, reprints, names and places."""
+        with consulting(self._db, as_of) as catalogue:
+            return story_profile(catalogue, catalogue.current(id, "story"))
+
+    def topic_profile(
+        self, id: str, *, since: When | None = None, until: When | None = None, as_of: When | None = None
+    ) -> TopicProfile:
+        """A topic's stories over time, its key turns and the topics that are related to it."""
+        with consulting(self._db, as_of) as catalogue:
+            chosen = catalogue.select(since, until, topic=id, muted=False)
+            return topic_profile(catalogue, catalogue.current(id, "topic"), chosen)
 
     def burst(self, id: str, *, as_of: When | None = None) -> Burst:
         number = ids.number(id, "burst")

@@ -3,11 +3,17 @@
 import re
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_WEB_ADDRESS = re.compile(r"https?://[^\s/]\S*", re.IGNORECASE)
 
 
 def tamed(text: str) -> str:
     """Without the characters that a terminal obeys, that reverse the text after them, or that XML forbids."""
     return _CONTROLS.sub("\ufffd", text.replace("\r\n", "\n"))
+
+
+def clickable(url: str | None) -> str | None:
+    """The address, if it is safe to offer as a link."""
+    return url if url and _WEB_ADDRESS.fullmatch(url) and url.isprintable() else None
 
 
 def counted(number: int, noun: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import TypeVar
 
-from newshive import Article, Burst, Newshive, Story, Topic
+from newshive import Article, Burst, Newshive, Story, StoryProfile, Topic, TopicProfile
 from newshive.cli import tables
 from newshive.cli.tables import heading, sparkline, when
 from newshive.cli.terminal import console
@@ -13,6 +13,7 @@ from newshive.script import headline
 from newshive.wording import counted, rounded, tamed
 
 T = TypeVar("T")
+_FEW = 5
 
 
 def draw(
@@ -62,6 +63,7 @@ def _group(news: Newshive, group: Story | Topic, limit: int | None, as_of: str |
     if group.first:
         _print(f"{when(group.first)} {sparkline(group.activity)} {when(group.last)} UTC")
     if isinstance(group, Topic):
+        _topic_profile(news.topic_profile(group.id, as_of=as_of))
         leading = news.stories(topic=group.id, since=None, limit=limit, as_of=as_of)
         heading(
             "Stories"
@@ -71,6 +73,7 @@ def _group(news: Newshive, group: Story | Topic, limit: int | None, as_of: str |
         tables.stories(leading)
         raised = news.bursts(topic=group.id, since=None, limit=limit, as_of=as_of)
     else:
+        _story_profile(news.story_profile(group.id, as_of=as_of))
         members = news.articles(story=group.id, as_of=as_of)
         shown = (
             _spread([each for each in members if not each.reprint_of] or members, limit)
@@ -95,6 +98,39 @@ def _group(news: Newshive, group: Story | Topic, limit: int | None, as_of: str |
             else f"The last {len(latest)} of {len(history)} merges and splits"
         )
         tables.changes(latest)
+
+
+def _story_profile(profile: StoryProfile) -> None:
+    # A lead that is drawn from headlines would only repeat the list of articles.
+    if lead := [sentence for sentence in profile.lead if sentence.text != sentence.article.title]:
+        heading("Lead")
+        for sentence in lead:
+            _print(f"{sentence.text} ({_joined(sentence.article.source, sentence.article.key)})")
+    if profile.names or profile.places:
+        heading("Who and where")
+        for kind, mentions in (("Names", profile.names), ("Places", profile.places)):
+            _print(f"{kind}: {', '.join(mention.text for mention in mentions)}" if mentions else "")
+    if len(profile.outlets) > 1:
+        first = profile.first
+        if first.published:
+            heading("Who had it first")
+            _print(_joined(first.source, _in_utc(first.published), first.key, first.title))
+        elif profile.copied:
+            heading("Reprints")
+        for piece in profile.copied[:_FEW]:
+            outlets = list(dict.fromkeys(copy.source or copy.key for copy in piece.reprints))
+            more = f" and {len(outlets) - _FEW} more" if len(outlets) > _FEW else ""
+            original = _joined(piece.article.source, piece.article.key)
+            _print(f"{original} was reprinted by {', '.join(outlets[:_FEW])}{more}.", "dim")
+
+
+def _topic_profile(profile: TopicProfile) -> None:
+    if len(profile.turns) > 1:
+        heading("Key turns")
+        tables.turns(profile.turns)
+    if profile.related:
+        heading("Related topics")
+        tables.related(profile.related)
 
 
 def _spread(items: Sequence[T], count: int) -> Sequence[T]:

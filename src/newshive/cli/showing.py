@@ -39,6 +39,7 @@ def show(id: str, all_: bool, as_of: str | None, as_json: bool, db: Path) -> Non
                 if isinstance(found, Story)
                 else [story.id for story in news.stories(topic=found.id, since=None, limit=None, as_of=as_of)]
             )
-            print_json(
-                asdict(found) | {"members": members, "history": list(news.history(found.id, as_of=as_of))}
-            )
+            profile = news.story_profile if isinstance(found, Story) else news.topic_profile
+            history = list(news.history(found.id, as_of=as_of))
+            more = {"members": members, "history": history, "profile": profile(found.id, as_of=as_of)}
+            print_json(asdict(found) | more)

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from rich.table import Column, Table
 from rich.text import Text
 
-from newshive import Article, Burst, Change, Listing, Newshive, Story, Topic
+from newshive import Article, Burst, Change, KeyTurn, Listing, Newshive, Related, Story, Topic
 from newshive.cli.terminal import console
 from newshive.raised import AFTERMATH, LEAD_UP
 from newshive.script import headline
@@ -98,6 +98,19 @@ def articles(found: Iterable[Article], with_story: bool = False) -> None:
             )
         )
     _draw(["id", "article", "published", "outlet", "story"], rows)
+
+
+def turns(found: Iterable[KeyTurn]) -> None:
+    rows = [
+        (turn.story.id, _line(turn.story.title), when(turn.time), f"{turn.story.reports:,}", turn.burst or "")
+        for turn in found
+    ]
+    _draw(["id", "story", "when", "reports", "burst?"], rows)
+
+
+def related(found: Iterable[Related]) -> None:
+    rows = [(one.topic.id, _line(one.topic.label), _line(", ".join(one.shared_words))) for one in found]
+    _draw(["id", "topic", "shared words"], rows)
 
 
 def changes(found: Iterable[Change]) -> None:

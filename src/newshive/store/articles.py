@@ -2,13 +2,18 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from newshive.ids import article_key, story_id, topic_id
 from newshive.moments import to_datetime
+from newshive.profiles import Citation
 from newshive.records import Article
 from newshive.script import headline
 from newshive.store.selection import WHOLE, Page, Selection
 from newshive.store.view import View
+from newshive.wording import clickable
+
+_HEADLINE = "title, iif(title = '', substr(text, 1, 400), '')"
 
 
 def selected(view: View, selection: Selection, page: Page = WHOLE) -> Iterator[Article]:
@@ -26,15 +31,38 @@ def at(view: View, positions: Iterable[int]) -> list[Article]:
 
 def headlines(view: View, positions: Iterable[int]) -> list[str]:
     """In the order of the log."""
-    return [
-        headline(*parts)
-        for parts in _parts(view, "title, iif(title = '', substr(text, 1, 400), '')", positions)
-    ]
+    return [headline(title, text) for _, title, text in _parts(view, f"position, {_HEADLINE}", positions)]
 
 
 def openings(view: View, positions: Iterable[int]) -> list[str]:
     """Each article's title and the start of its text."""
-    return [opening for (opening,) in _parts(view, "title || char(10) || substr(text, 1, 1500)", positions)]
+    opening = "replace(title, char(10), ' ') || char(10) || substr(text, 1, 1500)"
+    return [text for _, text in _parts(view, f"position, {opening}", positions)]
+
+
+def cited(view: View, positions: Iterable[int]) -> dict[int, Citation]:
+    rows = _parts(view, f"position, {_HEADLINE}, url, source, published", positions)
+    return {
+        position: Citation(
+            article_key(position),
+            headline(title, text),
+            clickable(url),
+            source,
+            None if published is None else to_datetime(published),
+        )
+        for position, title, text, url, source, published in rows
+    }
+
+
+def originals(view: View, positions: Iterable[int]) -> dict[int, int]:
+    """What each reprint among these copies."""
+    return dict(_rows(view, "position, original", "placements", positions, "original > 0"))
+
+
+def runners_up(view: View, positions: Iterable[int]) -> list[int]:
+    return [
+        story for _, story in _rows(view, "position, runner_up", "placements", positions, "runner_up > 0")
+    ]
 
 
 def decision(view: View, position: int) -> tuple[int, int, int, int, float, int, float]:
@@ -44,10 +72,14 @@ def decision(view: View, position: int) -> tuple[int, int, int, int, float, int,
     return row
 
 
-def _parts(view: View, columns: str, positions: Iterable[int]) -> Iterable[tuple[str, ...]]:
-    query = f"""SELECT {columns} FROM {view.latest}
-        WHERE position IN (SELECT value FROM json_each(?)) ORDER BY position"""
-    return view.db.sql.execute(query, (json.dumps(list(positions)),))
+def _parts(view: View, columns: str, positions: Iterable[int]) -> list[Any]:
+    return _rows(view, columns, view.latest, positions)
+
+
+def _rows(view: View, columns: str, table: str, positions: Iterable[int], condition: str = "1") -> list[Any]:
+    """In the order of the log. The first column must be the position."""
+    rows = f"json_each(:positions) AS asked CROSS JOIN {table} ON position = asked.value WHERE {condition}"
+    return sorted(view.db.rows(columns, rows, {"positions": json.dumps(list(positions))}))
 
 
 def _select(view: View) -> str:

@@ -83,6 +83,12 @@ class Database:
             map(orjson.loads, self.sql.execute(f"SELECT {arrays} FROM {rows}", parameters).fetchone())
         )
 
+    def rows(self, columns: str, rows: str, parameters: Mapping[str, object] = {}) -> list[list[Any]]:
+        """As `columns` does, but with a list for each row."""
+        query = f"SELECT json_group_array(json_array({columns})) FROM {rows}"
+        found: list[list[Any]] = orjson.loads(self.sql.execute(query, parameters).fetchone()[0])
+        return found
+
     def meta(self, name: str) -> Any:
         return self.value("SELECT value FROM meta WHERE name = ?", name)
 

@@ -1,6 +1,6 @@
 """Queries about stories and topics."""
 
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 from newshive.moments import DAY, UNDATED
@@ -18,6 +18,11 @@ class Members(NamedTuple):
     reports: list[int]
     sources: list[str | None]
     stories: list[int]
+
+    @property
+    def telling(self) -> list[int]:
+        """The positions of its reports or, if it has none, of all it has."""
+        return list(compress(self.positions, self.reports)) or self.positions
 
 
 def span(view: View) -> tuple[int | None, int | None]:

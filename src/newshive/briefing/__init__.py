@@ -1,0 +1,1 @@
+"""Reads stories and topics in depth: their profiles, and the brief."""
