@@ -15,6 +15,7 @@ from newshive import export, ids
 from newshive.alerts.courier import Courier
 from newshive.alerts.desk import PATIENCE, Alerts
 from newshive.catalogue import consulting, moment
+from newshive.correcting import Corrections
 from newshive.errors import InputError, StoreError, check_choice
 from newshive.following import DELAY, Source, Subscribed, Update, Watched
 from newshive.listing import Listing
@@ -69,6 +70,7 @@ class Newshive(Reader):
         self._writer: Writer | None = None
         self._colony: Colony | None = None
         self._courier = Courier(self._db, lambda: False)
+        self.corrections = Corrections(self._db)
         self.alerts = Alerts(self._db, self._courier)
 
     def close(self) -> None:

@@ -167,8 +167,9 @@ class Catalogue:
                 name(subject),
                 name(other),
                 ids.article_key(position),
+                ids.correction_id(correction) if correction else None,
             )
-            for position, time, merge, subject, other in lineage.history(self.view, level, number)
+            for position, time, merge, subject, other, correction in lineage.history(self.view, level, number)
         ]
 
     def explanation(self, position: int) -> Explanation:
@@ -197,6 +198,7 @@ class Catalogue:
             ids.story_id(runner_up) if runner_up else None,
             round(runner_up_score, 3) if runner_up else None,
             how != "no words" and not original and not report,
+            ids.correction_id(self.view.moved_by[position]) if position in self.view.moved_by else None,
         )
 
     def headlines(self, members: groups.Members) -> list[str]:

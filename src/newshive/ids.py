@@ -8,6 +8,7 @@ _KINDS = {"a": "article", "s": "story", "t": "topic", "b": "burst"}
 _ID = re.compile(r"([astb])([0-9]{1,18})")
 
 article_key, story_id, topic_id, burst_id = (f"{letter}{{}}".format for letter in _KINDS)
+correction_id = "c{}".format
 
 
 def parse(text: str) -> tuple[str, int]:

@@ -27,7 +27,9 @@ def reasons(news: Newshive, article: Article, as_of: When | None = None) -> list
         lines.append("Its links and story words put it in this community of the hive's graph.")
     elif why.how == "reorganised":
         lines.append("It waited in a container until a reorganisation gave it a story.")
-    if why.placed_in and why.placed_in != why.story:
+    if why.correction:
+        lines.append(f"Correction {why.correction} moved it to this story.")
+    elif why.placed_in and why.placed_in != why.story:
         merged = news.story(why.placed_in, as_of=as_of).id == why.story
         lines.append(
             f"That story was later merged into {why.story}."

@@ -8,6 +8,7 @@ from newshive.ids import article_key
 from newshive.rows import Problem
 
 Scope = Literal["global", "local"]
+CorrectionKind = Literal["rename", "merge", "move", "mute"]
 How = Literal["began", "joined", "reprint", "waiting", "reorganised", "no words"]
 
 
@@ -50,6 +51,11 @@ class Group:
     """Its reports in equal spans of the listing's period, or of its own life. Empty if there are no dates."""
     muted: bool
 
+    @property
+    def label(self) -> str:
+        """What to call it."""
+        return self.title
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Story(Group):
@@ -66,7 +72,7 @@ class Topic(Group):
 
     @property
     def label(self) -> str:
-        """What to call it: its name, or else its first story words."""
+        """Its name, or else its first story words."""
         return self.name or ", ".join(self.words[:4]) or self.title
 
 
@@ -106,6 +112,23 @@ class Change:
     subject: str
     other: str
     after: str
+    correction: str | None = None
+    """The id of the correction that did it, if the organiser did not."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Correction:
+    id: str
+    time: datetime
+    kind: CorrectionKind
+    description: str
+    """What was done, in the words and names of that moment."""
+    subject: str | None
+    """The story or topic that it is about now: the one renamed, muted, merged into or moved to."""
+    articles: tuple[str, ...]
+    """The keys of those that were moved."""
+    name: str | None
+    undone: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,6 +150,8 @@ class Explanation:
     runner_up: str | None
     runner_up_score: float | None
     routine: bool
+    correction: str | None = None
+    """The id of the correction that moved it."""
 
 
 @dataclass(frozen=True, slots=True)

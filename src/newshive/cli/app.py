@@ -11,6 +11,7 @@ import click
 from newshive.cli import (
     adding,
     alerting,
+    correcting,
     crawling,
     evaluating,
     exporting,
@@ -31,6 +32,8 @@ app = options.InOrderOfUse(
         *(sources.add, sources.remove, sources.sources, watching.watch, crawling.crawl),
         *(alerting.alerts, alerting.follow),
         *(listings.topics, listings.stories, listings.bursts, showing.show, listings.search),
+        *(correcting.rename, correcting.merge, correcting.move, correcting.mute),
+        *(correcting.undo, correcting.corrections),
         *(exporting.export, evaluating.evaluate),
     ],
 )

@@ -25,9 +25,11 @@ _listing = options.together(
     options.as_json,
     options.db,
 )
+_muted = click.option("--muted", is_flag=True, help="Also what is muted.")
 
 
 @click.command(short_help="List the leading topics.")
+@_muted
 @_listing
 def topics(db: Path, as_json: bool, all_: bool, **filters: Any) -> None:
     """List the topics with the most independent reports in the stream's last 31 days."""
@@ -41,6 +43,7 @@ def topics(db: Path, as_json: bool, all_: bool, **filters: Any) -> None:
 
 
 @click.command(short_help="List the leading stories.")
+@_muted
 @_listing
 def stories(db: Path, as_json: bool, all_: bool, **filters: Any) -> None:
     """List the stories with the most independent reports in the stream's last 31 days."""
@@ -60,6 +63,7 @@ def stories(db: Path, as_json: bool, all_: bool, **filters: Any) -> None:
     help="Only bursts against all news, or only those inside a topic.",
 )
 @click.option("--largest", is_flag=True, help="Order by the reports of that day.")
+@_muted
 @_listing
 def bursts(db: Path, as_json: bool, all_: bool, **filters: Any) -> None:
     """List the bursts of the stream's last 31 days, newest first."""

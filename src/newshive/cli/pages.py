@@ -48,6 +48,8 @@ def _burst(news: Newshive, burst: Burst, as_of: str | None) -> None:
 
 def _group(news: Newshive, group: Story | Topic, limit: int | None, as_of: str | None) -> None:
     _print(f"{group.id}  {group.title}", "bold")
+    if group.muted:
+        _print("Muted: it is left out of listings, briefs and alerts.", "dim")
     _print(f"Story words: {', '.join(group.words)}")
     kin = (
         counted(group.stories, "story")
@@ -64,7 +66,7 @@ def _group(news: Newshive, group: Story | Topic, limit: int | None, as_of: str |
         _print(f"{when(group.first)} {sparkline(group.activity)} {when(group.last)} UTC")
     if isinstance(group, Topic):
         _topic_profile(news.topic_profile(group.id, as_of=as_of))
-        leading = news.stories(topic=group.id, since=None, limit=limit, as_of=as_of)
+        leading = news.stories(topic=group.id, since=None, muted=True, limit=limit, as_of=as_of)
         heading(
             "Stories"
             if len(leading) == group.stories

@@ -37,7 +37,10 @@ def show(id: str, all_: bool, as_of: str | None, as_json: bool, db: Path) -> Non
             members = (
                 [article.key for article in news.articles(story=found.id, as_of=as_of)]
                 if isinstance(found, Story)
-                else [story.id for story in news.stories(topic=found.id, since=None, limit=None, as_of=as_of)]
+                else [
+                    story.id
+                    for story in news.stories(topic=found.id, since=None, muted=True, limit=None, as_of=as_of)
+                ]
             )
             profile = news.story_profile if isinstance(found, Story) else news.topic_profile
             history = list(news.history(found.id, as_of=as_of))

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from rich.table import Column, Table
 from rich.text import Text
 
-from newshive import Article, Burst, Change, KeyTurn, Listing, Newshive, Related, Story, Topic
+from newshive import Article, Burst, Change, Correction, KeyTurn, Listing, Newshive, Related, Story, Topic
 from newshive.cli.terminal import console
 from newshive.raised import AFTERMATH, LEAD_UP
 from newshive.script import headline
@@ -39,7 +39,7 @@ def topics(found: Iterable[tuple[Topic, Sequence[Story]]]) -> None:
     """Each topic comes with its leading stories or, if none are given, with its representative headline."""
     rows: list[Sequence[Text | str]] = []
     for topic, leading in found:
-        name = _line(topic.label, "bold")
+        name = _marked(topic, "bold")
         rows.append(
             (
                 topic.id,
@@ -56,8 +56,7 @@ def topics(found: Iterable[tuple[Topic, Sequence[Story]]]) -> None:
 
 def stories(found: Iterable[Story]) -> None:
     rows = [
-        (story.id, _line(story.title), *_coverage(story), when(story.first), story.topic or "")
-        for story in found
+        (story.id, _marked(story), *_coverage(story), when(story.first), story.topic or "") for story in found
     ]
     _draw(["id", "story", "coverage", "reports", "outlets?", "began?", "topic?"], rows)
 
@@ -115,11 +114,24 @@ def related(found: Iterable[Related]) -> None:
 
 def changes(found: Iterable[Change]) -> None:
     verbs = {"merge": "merged into", "split": "split from"}
-    _draw(["id", "change", "when"], [(c.subject, f"{verbs[c.kind]} {c.other}", when(c.time)) for c in found])
+    rows = [(c.subject, f"{verbs[c.kind]} {c.other}", when(c.time), c.correction or "") for c in found]
+    _draw(["id", "change", "when", "correction"], rows)
+
+
+def corrections(found: Iterable[Correction]) -> None:
+    rows = [
+        (one.id, _line(one.description), one.subject or "", when(one.time), "undone" * one.undone)
+        for one in found
+    ]
+    _draw(["id", "correction", "now", "when", "state"], rows)
 
 
 def _coverage(group: Story | Topic) -> tuple[str, str, str]:
     return sparkline(group.activity), f"{group.reports:,}", f"{group.sources:,}" if group.sources > 1 else ""
+
+
+def _marked(group: Story | Topic, style: str = "") -> Text:
+    return Text.assemble(_line(group.label, style), ("  muted" * group.muted, _QUIET))
 
 
 def _line(text: str, style: str = "") -> Text:

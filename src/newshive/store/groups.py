@@ -92,6 +92,14 @@ def members(view: View, selection: Selection) -> Members:
     return Members(*view.db.columns(columns, view.placements(columns, selection), selection.parameters))
 
 
+def positions(view: View, selection: Selection) -> list[int]:
+    return view.db.columns("position", view.placements("position", selection), selection.parameters)[0]
+
+
+def stories_in(view: View, topic: int) -> list[int]:
+    return view.db.columns("story", f"({view.stories_in(':topic')})", {"topic": topic})[0]
+
+
 def holds_any(view: View, selection: Selection) -> bool:
     query = f"SELECT 1 FROM {view.placements('1', selection)} LIMIT 1"
     return view.db.sql.execute(query, selection.parameters).fetchone() is not None

@@ -1,7 +1,9 @@
 """What became of a story or topic, and what it was made from."""
 
+import json
+
 from newshive import changes
-from newshive.store.view import View
+from newshive.store.view import Reshaping, View
 
 _MERGED = {"story": changes.STORY_MERGED, "topic": changes.TOPIC_MERGED}
 _SPLIT = {"story": changes.STORY_SPLIT, "topic": changes.TOPIC_SPLIT}
@@ -15,17 +17,27 @@ def successor(view: View, level: str, group: int) -> int:
     return group
 
 
-def history(view: View, level: str, group: int) -> list[tuple[int, int | None, bool, int, int]]:
-    """The changes behind it, oldest first: position, time, whether a merge, subject and other."""
+def history(view: View, level: str, group: int) -> list[Reshaping]:
+    """The merges and splits behind it, oldest first."""
+    corrected = [
+        change
+        for change in view.marks[level].reshapings
+        if group in (successor(view, level, change.subject), successor(view, level, change.other))
+    ]
+    parts = sorted({group, *(change.subject for change in corrected if change.merge)})
+    return sorted([*_organised(view, level, parts), *corrected], key=lambda change: change.position)
+
+
+def _organised(view: View, level: str, groups: list[int]) -> list[Reshaping]:
     query = f"""
         WITH RECURSIVE parts (id) AS (
-            VALUES (:group)
-            UNION SELECT subject FROM changes JOIN parts ON kind = :merged AND other = id AND {view.known}
+            SELECT value FROM json_each(:groups)
+            UNION SELECT subject FROM changes JOIN parts
+                ON kind = :merged AND other = parts.id AND {view.known}
         )
         SELECT position, time, kind = :merged, subject, other FROM changes JOIN placements USING (position)
         WHERE (kind IN (:merged, :split) AND other IN parts OR kind = :split AND subject IN parts)
             AND {view.known}
         ORDER BY number"""
-    return view.db.sql.execute(
-        query, {"group": group, "merged": _MERGED[level], "split": _SPLIT[level]}
-    ).fetchall()
+    parameters = {"groups": json.dumps(groups), "merged": _MERGED[level], "split": _SPLIT[level]}
+    return [Reshaping(*row) for row in view.db.sql.execute(query, parameters)]

@@ -9,7 +9,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from newshive.store import log, schema
 from newshive.store.cut import Cut
@@ -27,6 +27,17 @@ _OVERLAY = (
 )
 
 
+class Reshaping(NamedTuple):
+    """A merge or split, by the organiser or by the correction with that number."""
+
+    position: int
+    time: int | None
+    merge: bool
+    subject: int
+    other: int
+    correction: int = 0
+
+
 @dataclass(slots=True)
 class Marks:
     """What corrections have done to the stories, or to the topics."""
@@ -35,6 +46,7 @@ class Marks:
     muted: set[int] = field(default_factory=set)
     heirs: dict[int, int] = field(default_factory=dict)
     """For each that a correction left empty, the one that took its articles."""
+    reshapings: list[Reshaping] = field(default_factory=list)
 
 
 class View:
@@ -49,6 +61,8 @@ class View:
         self.known = f"+position <= {self.position}" if cut else "1"
         """A condition on a table with positions. The plus keeps SQLite on the index that it would choose."""
         self.marks = {"story": Marks(), "topic": Marks()}
+        self.moved_by: dict[int, int] = {}
+        """The correction that moved each article, by its position."""
         self.memo: dict[object, Any] = {}
         """For answers that hold as long as the view does."""
         self._moved = self._refiled = False

@@ -2,7 +2,7 @@
 
 from itertools import count
 
-from newshive.store import past
+from newshive.store import corrected, past
 from newshive.store.cut import Cut
 from newshive.store.database import Database
 from newshive.store.view import View
@@ -19,6 +19,7 @@ def view_of(db: Database, cut: Cut | None = None) -> View:
         view.clear()
         if cut:
             past.rewind(view)
+        corrected.apply(view)
         db.last_view = _state(db, cut), view
     return view
 
