@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from newshive.alerting import Alert, Channel, Rule
     from newshive.api import Newshive
+    from newshive.briefing.brief import Brief, BriefItem, BriefSection
     from newshive.errors import BusyError, InputError, NewshiveError, NotFoundError, StoreError
     from newshive.evaluation.labelled import Evaluation, evaluate
     from newshive.following import Failure, Source, Subscribed, Update, Watched
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
         Burst,
         Change,
         Correction,
+        Count,
         Explanation,
         Growth,
         Overview,
@@ -45,6 +47,9 @@ __all__ = [
     "Added",
     "Alert",
     "Article",
+    "Brief",
+    "BriefItem",
+    "BriefSection",
     "Burst",
     "BusyError",
     "Change",
@@ -52,6 +57,7 @@ __all__ = [
     "Citation",
     "Containers",
     "Correction",
+    "Count",
     "Crawled",
     "Dance",
     "Edge",
@@ -99,6 +105,7 @@ _HOMES = (
     "rows",
     "records",
     "profiles",
+    "briefing.brief",
     "listing",
     "methods",
     "following",

@@ -22,7 +22,7 @@ from newshive.listing import Listing
 from newshive.methods import Adaptive, Hive, Method, method_named
 from newshive.period import RECENT, When
 from newshive.reader import Reader
-from newshive.records import Added, Article, Burst, Overview, Progress
+from newshive.records import Added, Article, Burst, Count, Overview, Progress
 from newshive.rows import Layout, Problem, Row
 from newshive.store import articles, bursts, sources
 from newshive.store.database import Database
@@ -40,7 +40,7 @@ if TYPE_CHECKING:
     Frame: TypeAlias = polars.DataFrame | polars.LazyFrame | pandas.DataFrame
 
 PathLike = str | os.PathLike[str]
-Exportable = Literal["articles", "stories", "topics", "bursts", "graph"]
+Exportable = Literal["articles", "stories", "topics", "bursts", "counts", "graph"]
 
 _LINGER = 3
 """Seconds that a call which has raised alerts waits for them to arrive. Slower ones are seen to later."""
@@ -278,6 +278,8 @@ class Newshive(Reader):
             found: Iterable[Any]
             if what == "articles":
                 kind, found = Article, articles.selected(catalogue.view, catalogue.select(**filters))
+            elif what == "counts":
+                kind, found = Count, catalogue.counts(catalogue.select(**filters))
             else:
                 listing = getattr(self, what)(**filters, muted=True, as_of=as_of, limit=None)
                 kind = listing.kind

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import datetime
+from datetime import date, datetime
 from functools import cached_property, lru_cache
 from itertools import compress
 from typing import Any
@@ -14,7 +14,7 @@ from newshive.errors import NotFoundError
 from newshive.labels import Labeller, units
 from newshive.moments import to_datetime
 from newshive.period import When, bounds, last_second
-from newshive.records import Burst, Change, Explanation, How, Story, Topic
+from newshive.records import Burst, Change, Count, Explanation, How, Story, Topic
 from newshive.store import articles, bursts, cut, groups, lineage, log
 from newshive.store.database import Database
 from newshive.store.selection import Selection
@@ -23,7 +23,7 @@ from newshive.store.views import view_of
 
 SPANS = 16
 _BACKGROUND = 800
-_SAMPLE = 64
+SAMPLE = 64
 _labeller_for = lru_cache(maxsize=8)(Labeller)
 
 _WHERE_TO_LOOK = {
@@ -138,7 +138,7 @@ class Catalogue:
     def burst(self, stored: bursts.Stored) -> Burst:
         raised = stored.burst
         # With no background, the title depends on nothing that came after the burst.
-        title, _ = Labeller([]).label(articles.headlines(self.view, sample(raised.articles, _SAMPLE)))
+        title, _ = Labeller([]).label(articles.headlines(self.view, sample(raised.articles, SAMPLE)))
         return Burst(
             ids.burst_id(stored.id),
             "local" if raised.local else "global",
@@ -150,6 +150,17 @@ class Catalogue:
             raised.expected,
             tuple(map(ids.article_key, raised.articles)),
         )
+
+    def counts(self, selection: Selection) -> Iterator[Count]:
+        for day, story, topic, source, published, reports in groups.daily_counts(self.view, selection):
+            yield Count(
+                date.fromisoformat(day) if day else None,
+                ids.story_id(story) if story else None,
+                ids.topic_id(topic) if topic else None,
+                source,
+                published,
+                reports,
+            )
 
     def with_current_ids(self, burst: Burst) -> Burst:
         """So that an export of bursts joins with those of stories and topics."""
@@ -183,7 +194,7 @@ class Catalogue:
         )
         labeller = Labeller(articles.openings(self.view, self._everywhere(_BACKGROUND // 4)))
         own = units(articles.openings(self.view, [position])[0])
-        _, shared = labeller.label(articles.openings(self.view, sample(others, _SAMPLE // 2)), among=own)
+        _, shared = labeller.label(articles.openings(self.view, sample(others, SAMPLE // 2)), among=own)
         how: How
         if story:
             how = "joined" if score else "reprint" if original else "began" if placed else "reorganised"
@@ -203,7 +214,7 @@ class Catalogue:
 
     def headlines(self, members: groups.Members) -> list[str]:
         """Of a sample that stands for the group."""
-        return articles.headlines(self.view, sample(members.telling, _SAMPLE))
+        return articles.headlines(self.view, sample(members.telling, SAMPLE))
 
     def _facts(self, members: groups.Members, period: Period, name: str | None) -> dict[str, Any]:
         title, words = self.labeller.label(self.headlines(members))

@@ -1,8 +1,11 @@
 """The half of the Python API that only reads."""
 
+from collections.abc import Sequence
 from typing import Literal, get_args
 
 from newshive import ids, period
+from newshive.briefing.brief import Brief
+from newshive.briefing.editor import compile_brief
 from newshive.briefing.story import story_profile
 from newshive.briefing.topic import topic_profile
 from newshive.catalogue import activity, consulting, moment
@@ -125,6 +128,22 @@ class Reader:
                 )
             )
             return Listing(Growth, found)
+
+    def brief(
+        self,
+        since: When = "24h",
+        *,
+        topics: str | Sequence[str] = (),
+        as_of: When | None = None,
+        limit: int | None = 6,
+    ) -> Brief:
+        """What is bursting, what is new and what grew since a moment or a `mark`, `limit` stories of each.
+
+        The `topics`, and those that alert rules follow, each get a section of their own.
+        """
+        with consulting(self._db, as_of) as catalogue:
+            asked = [topics] if isinstance(topics, str) else topics
+            return compile_brief(catalogue, since, asked, Page(limit).limit)
 
     def articles(
         self,

@@ -1,7 +1,7 @@
 """What the Python API returns. Times are in UTC."""
 
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any, Literal
 
 from newshive.ids import article_key
@@ -152,6 +152,19 @@ class Explanation:
     routine: bool
     correction: str | None = None
     """The id of the correction that moved it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Count:
+    """What one outlet published on one story in one day."""
+
+    day: date | None
+    """In UTC."""
+    story: str | None
+    topic: str | None
+    source: str | None
+    articles: int
+    reports: int
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,6 +11,7 @@ import click
 from newshive.cli import (
     adding,
     alerting,
+    briefing,
     correcting,
     crawling,
     evaluating,
@@ -31,6 +32,7 @@ app = options.InOrderOfUse(
         *(adding.demo, adding.run),
         *(sources.add, sources.remove, sources.sources, watching.watch, crawling.crawl),
         *(alerting.alerts, alerting.follow),
+        briefing.brief,
         *(listings.topics, listings.stories, listings.bursts, showing.show, listings.search),
         *(correcting.rename, correcting.merge, correcting.move, correcting.mute),
         *(correcting.undo, correcting.corrections),

@@ -40,7 +40,7 @@ from newshive.wording import tamed
 @options.filters
 @options.db
 def export(what: Exportable, format: Format | None, output: Path | None, db: Path, **filters: Any) -> None:
-    """Write all articles, stories, topics or bursts as JSON Lines, CSV or Parquet.
+    """Write all articles, stories, topics, bursts or daily counts as JSON Lines, CSV or Parquet.
 
     The graph of articles and story words is written as GraphML.
     """

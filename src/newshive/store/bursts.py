@@ -39,6 +39,12 @@ def selected(view: View, selection: Selection, local: bool | None, largest: bool
     return [_stored(*row) for row in view.db.sql.execute(query, selection.parameters | {"local": local})]
 
 
+def raised_from(view: View, position: int) -> list[Stored]:
+    """By the article at that position and later ones, oldest first."""
+    query = f"SELECT {_COLUMNS} FROM bursts WHERE position >= ? AND {view.known} ORDER BY id"
+    return [_stored(*row) for row in view.db.sql.execute(query, (position,))]
+
+
 def numbered(view: View, ids: range) -> list[Stored]:
     query = f"SELECT {_COLUMNS} FROM bursts WHERE id >= ? AND id < ? AND {view.known} ORDER BY id"
     return [_stored(*row) for row in view.db.sql.execute(query, (ids.start, ids.stop))]

@@ -14,18 +14,23 @@ class Cut(NamedTuple):
     entry: int
 
 
+def clock(db: Database, position: int) -> int | None:
+    """The stream's clock once this article was seen."""
+    time: int | None = db.value("SELECT clock FROM placements WHERE position = ?", position)
+    return time
+
+
 def at_time(db: Database, second: int, last_position: int) -> Cut:
     """An archive's article is known from its date on, and a collected one from when it was first seen."""
 
-    def clock(position: int) -> int:
-        reading: int | None = db.value("SELECT clock FROM placements WHERE position = ?", position)
-        return UNDATED if reading is None else reading
+    def reading(position: int) -> int:
+        return UNDATED if (time := clock(db, position)) is None else time
 
     # The clock lags until later articles bear a date out, and those that wait for it are not known yet.
     query = """SELECT position FROM placements JOIN articles USING (position)
         WHERE position <= ? AND (seen IS NOT NULL OR time IS NULL OR time <= ?)
         ORDER BY position DESC LIMIT 1"""
-    reached = bisect_right(range(1, last_position + 1), second, key=clock)
+    reached = bisect_right(range(1, last_position + 1), second, key=reading)
     return at_article(db, db.value(query, reached, second) or 0, second)
 
 

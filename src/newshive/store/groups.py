@@ -1,9 +1,11 @@
 """Queries about stories and topics."""
 
+from collections.abc import Iterator
 from itertools import compress, pairwise
 from typing import NamedTuple
 
 from newshive.moments import DAY, UNDATED
+from newshive.store.cut import clock
 from newshive.store.selection import WHOLE, Page, Selection
 from newshive.store.view import View
 
@@ -36,11 +38,11 @@ def span(view: View) -> tuple[int | None, int | None]:
 
 def _end(view: View) -> int | None:
     # The clock waits for later articles to bear a date out, so a thin stream goes on past it at its own pace.
-    clock = view.db.value("SELECT clock FROM placements WHERE position = ?", view.position)
-    passed = _times(view, "time <= ?", "time DESC LIMIT 12", clock)
+    now = clock(view.db, view.position)
+    passed = _times(view, "time <= ?", "time DESC LIMIT 12", now)
     stride = max((later - time for later, time in pairwise(passed)), default=_YEAR)
     end = passed[0] if passed else None
-    for time in _times(view, "time > ?", "time LIMIT 1000", UNDATED if clock is None else clock):
+    for time in _times(view, "time > ?", "time LIMIT 1000", UNDATED if now is None else now):
         if end is not None and time - end > max(DAY, 3 * stride):
             break
         end = time
@@ -117,6 +119,17 @@ def gainers(
             ORDER BY gained DESC, story LIMIT -1
         ) WHERE {"1" if new is None else f"{'NOT' * new} EXISTS {earlier}"} {page.sql}"""
     return view.db.sql.execute(query, selection.parameters).fetchall()
+
+
+def daily_counts(
+    view: View, selection: Selection
+) -> Iterator[tuple[str | None, int, int, str | None, int, int]]:
+    """For each day, story and outlet: those three with the story's topic, and the articles and reports."""
+    query = f"""SELECT day, story, {view.topic_of("counted.story")}, source, articles, reports FROM (
+            SELECT date(time, 'unixepoch') AS day, story, source, count(*) AS articles, sum(report) AS reports
+            FROM {view.placements("time, story, source, report", selection)} GROUP BY 1, 2, 3
+        ) AS counted ORDER BY day, story, source"""
+    return view.db.sql.execute(query, selection.parameters)
 
 
 def topic_of(view: View, story: int) -> int:
