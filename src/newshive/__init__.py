@@ -36,6 +36,7 @@ if TYPE_CHECKING:
         Growth,
         Overview,
         Progress,
+        Pruned,
         Story,
         Topic,
     )
@@ -83,6 +84,7 @@ __all__ = [
     "Piece",
     "Problem",
     "Progress",
+    "Pruned",
     "Related",
     "Rule",
     "Sentence",

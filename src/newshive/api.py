@@ -22,12 +22,14 @@ from newshive.listing import Listing
 from newshive.methods import Adaptive, Hive, Method, method_named
 from newshive.period import RECENT, When
 from newshive.reader import Reader
-from newshive.records import Added, Article, Burst, Count, Overview, Progress
+from newshive.records import Added, Article, Burst, Count, Overview, Progress, Pruned
 from newshive.rows import Layout, Problem, Row
-from newshive.store import articles, bursts, sources
+from newshive.store import articles, bursts, files, sources
 from newshive.store.database import Database
 from newshive.store.selection import Page, Selection
 from newshive.swarming import TURNS, Crawled, HiveView, Membership
+from newshive.upkeep.backup import backup
+from newshive.upkeep.prune import prune
 
 if TYPE_CHECKING:
     import pandas
@@ -64,7 +66,9 @@ class Newshive(Reader):
         """
         self._any_settings = isinstance(method, str)
         self._asked_method = method_named(method) if isinstance(method, str) else method
-        self._db = Database(None if path is None else Path(path).expanduser(), create=create)
+        file = None if path is None else Path(path).expanduser()
+        self._made = None if file is None or os.path.lexists(file) else file
+        self._db = Database(file, create=create)
         self._held = ExitStack()
         self._locked = False
         self._writer: Writer | None = None
@@ -86,8 +90,12 @@ class Newshive(Reader):
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, failure: object, *_: object) -> None:
+        """A failure leaves no new database behind with nothing in it."""
+        unused = failure and self._made and files.holds_nothing(self._db)
         self.close()
+        if unused and self._made:
+            files.discard(self._made)
 
     def add(
         self,
@@ -288,6 +296,40 @@ class Newshive(Reader):
                 out.write(codecs.BOM_UTF8)  # Without it, Excel misreads every accent.
             export.write(kind, found, format, out)
 
+    def backup(self, path: PathLike) -> None:
+        """Copy the database, even while another process adds to it. An earlier backup there is replaced."""
+        backup(self._db, Path(path).expanduser())
+
+    def prune(self, older_than: When) -> Pruned:
+        """Drop the text of the articles from before then. A duration counts back from the stream's end."""
+
+        def take_snapshot() -> None:
+            self._claim()
+            self._sound_writer().snapshot()
+
+        return prune(self._db, older_than, take_snapshot)
+
+    def rebuild(
+        self,
+        method: Method | str | None = None,
+        *,
+        mend_clock: bool = False,
+        on_progress: Callable[[Progress], None] = lambda _: None,
+    ) -> None:
+        """Organise the stored articles again, with new ids for stories, topics and bursts, and no alerts.
+
+        `mend_clock` first moves back the first-seen times that lie ahead of the system clock.
+        """
+        from newshive.upkeep.rebuild import rebuild
+
+        self._claim()
+        if method is None or method == self._method().name:
+            method = self._method()
+        chosen = method_named(method) if isinstance(method, str) else method
+        self._writer = self._colony = None
+        rebuild(self._db, chosen, int(time.time()) if mend_clock else None, on_progress)
+        self._asked_method = None
+
     def _claim(self) -> None:
         if self._db.path and not self._locked:
             from newshive.store import lock
@@ -302,6 +344,8 @@ class Newshive(Reader):
         if isinstance(method := self._method(), Hive):
             with self._swarming(method) as colony:
                 colony.work_through_archive()
+            with self._db.writing():  # Only now have the articles the stories that rules ask about.
+                self._courier.post(added.first_position)
         return added
 
     @contextmanager
@@ -313,7 +357,7 @@ class Newshive(Reader):
         yield colony
         self._colony = colony
 
-    def _log(self, rows: Iterable[Row | None], added: Added, on_done: Callable[[int], None]) -> Added:
+    def _sound_writer(self) -> "Writer":
         from newshive.pipeline.writer import Writer
 
         if not (self._writer and self._writer.sound):
@@ -321,12 +365,14 @@ class Newshive(Reader):
             with self._db.reading():
                 method = self._method()
             self._writer = Writer(self._db, method, self._courier.post)
+        return self._writer
 
+    def _log(self, rows: Iterable[Row | None], added: Added, on_done: Callable[[int], None]) -> Added:
         def after_batch(done: int) -> None:
             self._courier.turn()
             on_done(done)
 
-        added.bursts = self._bursts_numbered(self._writer.add(rows, added, after_batch))
+        added.bursts = self._bursts_numbered(self._sound_writer().add(rows, added, after_batch))
         return added
 
     @contextmanager
@@ -354,7 +400,8 @@ class Newshive(Reader):
         same_name = self._any_settings and type(self._asked_method) is type(method)
         if not same_name and self._asked_method not in (None, method):
             raise StoreError(
-                f"{self._db.path} was organised with {method}. Use a new database for {self._asked_method}."
+                f"{self._db.path} was organised with {method}. "
+                f"Use a new database for {self._asked_method}, or `newshive rebuild` this one."
             )
         return method
 

@@ -58,8 +58,8 @@ def write(kind: type[Any], records: Iterable[Any], format: Format, out: BinaryIO
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only once it is whole."""
+def replacing(path: Path, mode: int | None = None) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only once it is whole, by default with the same mode."""
     try:
         if path.exists() and not path.is_file():  # such as a named pipe
             with path.open("wb") as out:
@@ -70,8 +70,8 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             draft = Path(folder, path.name)
             with draft.open("wb") as out:
                 yield out
-            if path.exists():
-                draft.chmod(path.stat().st_mode)
+            if mode or path.exists():
+                draft.chmod(mode or path.stat().st_mode)
             draft.replace(path)
     except OSError as error:
         raise InputError(

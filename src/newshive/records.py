@@ -185,6 +185,19 @@ class Progress:
     total: int | None
 
 
+@dataclass(frozen=True, slots=True)
+class Pruned:
+    before: datetime | None
+    articles: int
+    """How many lost their text."""
+    links: int
+    """How many addresses, long gone from their sources, were forgotten."""
+    freed: int
+    """The bytes that went back to the disk."""
+    shared: bool
+    """Whether another process was adding. Then the latest articles are spared, and nothing is freed."""
+
+
 @dataclass(slots=True)
 class Added:
     """What one call did with its rows."""

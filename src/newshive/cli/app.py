@@ -5,6 +5,7 @@ import gc
 import logging
 import os
 import sys
+from pathlib import Path
 
 import click
 
@@ -12,6 +13,7 @@ from newshive.cli import (
     adding,
     alerting,
     briefing,
+    configuration,
     correcting,
     crawling,
     evaluating,
@@ -20,12 +22,19 @@ from newshive.cli import (
     options,
     showing,
     sources,
+    upkeep,
     watching,
 )
 from newshive.cli.terminal import say
 from newshive.errors import NewshiveError
 
+
+def _configure(config: Path | None) -> None:
+    click.get_current_context().default_map = configuration.defaults(app, config)
+
+
 app = options.InOrderOfUse(
+    callback=_configure,
     help="Group news into stories and topics as it arrives, and flag bursts. Start with `newshive demo`.",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     commands=[
@@ -37,8 +46,17 @@ app = options.InOrderOfUse(
         *(correcting.rename, correcting.merge, correcting.move, correcting.mute),
         *(correcting.undo, correcting.corrections),
         *(exporting.export, evaluating.evaluate),
+        *(upkeep.backup, upkeep.prune, upkeep.rebuild),
     ],
 )
+click.option(
+    "--config",
+    type=Path,
+    envvar="NEWSHIVE_CONFIG",
+    show_envvar=True,
+    metavar="FILE",
+    help=f"A TOML file of settings; by default {configuration.FILE}, if there is one.",
+)(app)
 click.version_option(package_name="newshive")(app)
 
 

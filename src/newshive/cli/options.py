@@ -27,20 +27,18 @@ def together(*options: Decorator) -> Decorator:
     return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
 
 
-def database(default: Path, envvar: str | None = None) -> Decorator:
+def database(default: Path) -> Decorator:
     return click.option(
         "--db",
         type=Path,
         default=default,
-        envvar=envvar,
         show_default=True,
-        show_envvar=True,
         metavar="PATH",
         help="The database.",
     )
 
 
-db = database(DEFAULT_DB, "NEWSHIVE_DB")
+db = database(DEFAULT_DB)
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 delay = click.option(
     "--delay",

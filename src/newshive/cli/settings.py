@@ -46,9 +46,7 @@ def of(kind: type[Method], without: str = "") -> Decorator:
 
 
 method = together(
-    click.option(
-        "--method", metavar="|".join(METHODS), help="How a new database is organised; by default adaptive."
-    ),
+    click.option("--method", metavar="|".join(METHODS), help="By default the one in use, or else adaptive."),
     *map(of, _SETTINGS),
 )
 

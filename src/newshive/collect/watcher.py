@@ -11,6 +11,7 @@ from newshive.collect import pace, visits
 from newshive.collect.filing import Organise, file_drafts
 from newshive.collect.ledger import Ledger
 from newshive.collect.network import Network
+from newshive.collect.timekeeper import Timekeeper
 from newshive.errors import InputError
 from newshive.following import Update, Watched
 from newshive.rows import Row
@@ -51,7 +52,7 @@ class Watcher:
         self._under_way: dict[_Lane, tuple[_Job, Future[Any]]] = {}
         self._polled: set[_Job] = set()
         self._typed: list[str] = []
-        self._total = Watched()
+        self._total, self._timekeeper = Watched(), Timekeeper(db)
         self._began = self._filed = self._now()
         with db.reading():
             for origin, until in sources.pauses(db, self._began):
@@ -96,6 +97,7 @@ class Watcher:
     def _plan(self, once: bool) -> None:
         """Reads the store anew each time, since other processes add and remove sources."""
         now = self._now()
+        self._timekeeper.check(now)
         with self._db.reading():
             polls, pages = sources.due(self._db, None if once else now), links.due(self._db, now)
             typed = sources.typed(self._db)

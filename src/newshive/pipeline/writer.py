@@ -1,8 +1,6 @@
 """The one organiser of a database: it holds the engine and appends to the log. Its caller locks."""
 
-import json
 from collections.abc import Callable, Iterable
-from dataclasses import asdict
 
 from newshive.features import Extractor
 from newshive.methods import Method
@@ -59,10 +57,10 @@ class Writer:
                     self._store(flight, added)
                 self.sound = not flights.digests
                 if snapshot_due:
-                    self._snapshot()
+                    self.snapshot()
                 on_done(added.articles + added.duplicates)
         if self._unsaved_effort > _SNAPSHOT_AFTER_CALL:
-            self._snapshot()
+            self.snapshot()
         with self._db.reading():
             return range(first_burst, log.next_burst(self._db))
 
@@ -83,13 +81,13 @@ class Writer:
         self._unsaved_effort += recovery.effort(flight.features.result())
         with self._db.writing():
             if flight.first_position == 1:
-                self._db.set_meta("method", json.dumps({"name": self._method.name, **asdict(self._method)}))
+                log.set_method(self._db, self._method)
             log.append(self._db, flight.first_position, flight.rows, decided)
             self._on_append(flight.first_position)
         added.articles += len(flight.rows)
         added.reprints += len(flight.rows) - decided.originals.count(0)
         added.late += decided.late
 
-    def _snapshot(self) -> None:
+    def snapshot(self) -> None:
         recovery.save(self._db, self._engine, self._next_position - 1)
         self._unsaved_effort = 0

@@ -16,7 +16,7 @@ PATIENCE = 30
 """Seconds that a write waits for another process's. Every transaction here is far shorter."""
 
 _MENDS = {
-    sqlite3.SQLITE_NOTADB: "It is not a newshive database. Choose another path.",
+    sqlite3.SQLITE_NOTADB: "It is not a newshive database, or is damaged. Check the path, or use a backup.",
     sqlite3.SQLITE_CANTOPEN: "Check that its folder exists and that you may write there.",
     sqlite3.SQLITE_READONLY: "Check that you may write to it and to its folder.",
     sqlite3.SQLITE_FULL: "Free some space and run the command again; what was stored is safe.",
@@ -68,6 +68,11 @@ class Database:
         with self._transaction("BEGIN IMMEDIATE"):
             yield
 
+    def alone(self, statement: str, *parameters: object) -> None:
+        """Runs a statement that no transaction may surround."""
+        with self._translated():
+            self.sql.execute(statement, parameters).fetchall()
+
     def value(self, query: str, *parameters: object) -> Any:
         """The first column of the first row, or None."""
         row = self.sql.execute(query, parameters).fetchone()
@@ -115,7 +120,8 @@ class Database:
                 f"{name} is closed, or belongs to another thread ({error}). Open it again."
             ) from error
         except sqlite3.Error as error:
-            code = error.sqlite_errorcode & 0xFF
+            # Text that is not UTF-8 is found by Python, and has no code.
+            code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
             kind = BusyError if code == sqlite3.SQLITE_BUSY else StoreError
             raise kind(f"{name}: {error}. {_MENDS.get(code, '')}".strip()) from error
 

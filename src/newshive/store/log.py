@@ -2,13 +2,16 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 from typing import NamedTuple
 
 from newshive.changes import ARTICLE_MOVED, STORY_FILED, STORY_MERGED, TOPIC_MERGED
 from newshive.errors import BusyError
+from newshive.methods import Method
 from newshive.moments import UNDATED
 from newshive.raised import Raised
 from newshive.rows import Row
+from newshive.store import schema
 from newshive.store.bulk import insert
 from newshive.store.database import Database
 
@@ -77,18 +80,22 @@ def position_of(db: Database, digest: bytes) -> int:
 
 def append(db: Database, first_position: int, rows: Sequence[Row], decided: Decisions) -> None:
     """The caller holds the transaction."""
-    positions = range(first_position, first_position + len(rows))
     columns: dict[str, Sequence[object]] = dict(zip(Row._fields, zip(*rows, strict=True), strict=True))
     columns["backfill"] = [int(row.backfill) for row in rows]
     insert(db, "articles", columns)
-    if last_position(db) != positions[-1]:  # Its lock file was deleted.
+    if last_position(db) != first_position + len(rows) - 1:  # Its lock file was deleted.
         raise BusyError(
             f"Another process has added to {db.path}. Run the command again when it has finished."
         )
+    record(db, first_position, rows, decided)
+
+
+def record(db: Database, first_position: int, rows: Sequence[Row], decided: Decisions) -> None:
+    """What was decided about articles that are in the log. The caller holds the transaction."""
     placements: dict[str, Sequence[object]] = {
-        "position": positions,
+        "position": range(first_position, first_position + len(rows)),
         "time": _dated(decided.times),
-        "source": columns["source"],
+        "source": [row.source for row in rows],
         "original": decided.originals,
         "report": decided.reports,
         "story": decided.stories,
@@ -119,6 +126,23 @@ def change(db: Database, changes: Sequence[Sequence[int]]) -> None:
     for position, kind, subject, other in changes:
         for effect in _EFFECTS.get(kind, ()):
             db.sql.execute(effect, {"subject": subject, "other": other, "at": position})
+
+
+def set_method(db: Database, method: Method) -> None:
+    db.set_meta("method", json.dumps({"name": method.name, **asdict(method)}))
+
+
+def forget_decisions(db: Database) -> None:
+    for table in schema.DECIDED:
+        db.sql.execute(f"DELETE FROM {table}")
+    db.sql.execute("DELETE FROM meta WHERE name GLOB 'snapshot_*' OR name GLOB 'hive_*'")
+
+
+def rows(db: Database, text_limit: int) -> Iterator[Row]:
+    """As they were first logged, with only the fields that grouping reads."""
+    query = """SELECT digest, NULL, NULL, source, title, substr(text, 1, ?), published, NULL, seen, backfill
+        FROM articles ORDER BY position"""
+    return map(Row._make, db.sql.execute(query, (text_limit,)))
 
 
 def read_after(db: Database, position: int, text_limit: int) -> Iterator[Logged]:

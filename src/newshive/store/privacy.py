@@ -3,16 +3,15 @@
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
 
 from newshive.errors import StoreError
+from newshive.store import files
 from newshive.store.database import Database
 
 
 def restrict(db: Database) -> None:
     """Leaves the file to its owner. SQLite gives later side files the same mode."""
-    for ending in ("", "-wal", "-shm") if db.path else ():
-        file = Path(f"{Path(db.path or '').resolve()}{ending}")
+    for file in files.parts(db.path) if db.path else ():
         try:
             with suppress(FileNotFoundError):
                 file.chmod(file.stat().st_mode & stat.S_IRWXU)

@@ -1,5 +1,7 @@
 """The tables, as the steps that lead to them. A released step never changes; a new one is added instead."""
 
+import re
+
 APPLICATION_ID = int.from_bytes(b"NwHv")
 
 
@@ -204,6 +206,9 @@ _CACHES = f"""
 CREATE TABLE snapshot (name TEXT PRIMARY KEY, bytes BLOB NOT NULL);
 CREATE VIRTUAL TABLE search USING {SEARCH_TABLE};
 """
+
+DECIDED = [*re.findall(r"CREATE TABLE (\w+)", _DECISIONS + _HIVE), "snapshot"]
+"""The tables that a rebuild fills anew."""
 
 MIGRATIONS = [_LOG + _DECISIONS + _COLLECTION + _HIVE + _ALERTS + _CACHES]
 """Step n leads from schema version n to n + 1. Each statement ends its line with a semicolon."""

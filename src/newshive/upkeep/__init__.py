@@ -1,0 +1,1 @@
+"""Keeps a database fit over the years: backups, pruning and rebuilding."""
