@@ -72,6 +72,13 @@ def test_a_damaged_database_is_left_alone_and_replaces_no_backup(cli, tmp_path, 
     assert ((tmp_path / "newshive.db").read_bytes(), copy.read_bytes()) == (damaged, whole)
 
 
+def test_damaged_text_is_named_and_not_quoted(tmp_path, sample_news):
+    sample_news.backup(path := tmp_path / "news.db")
+    path.write_bytes(path.read_bytes().replace(b"Corvath", b"\xff" * 7))
+    with Newshive(path) as news, pytest.raises(StoreError, match=r"damaged text\. Restore"):
+        news.articles()
+
+
 def test_a_cut_off_gzip_is_named_and_a_failed_first_run_leaves_no_file(cli, tmp_path):
     whole = gzip.compress(write_lines(tmp_path / "news.gz", invented_stream(300)).read_bytes())
     (tmp_path / "news.gz").write_bytes(whole[: len(whole) // 2])

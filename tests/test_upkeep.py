@@ -150,6 +150,17 @@ def test_a_rebuild_keeps_sources_and_rules_and_sends_nothing(serve, tmp_path, sa
         assert (news.sources(), news.alerts.send(), hook.tried) == (sources, [], [])
 
 
+def test_a_rebuild_keeps_corrections(sample):
+    with Newshive() as news:
+        news.add(sample)
+        crash, strike = news.search("derailment")[0], news.search("picket")[0]
+        news.corrections.rename(crash.story, "The crash")
+        news.corrections.move(strike.key, crash.story)
+        news.rebuild("containers")
+        assert news.story(news.article(strike.key).story).title == "The crash"
+        assert len(news.corrections.list()) == 2
+
+
 def test_readers_see_the_old_stories_during_a_rebuild_and_a_stop_keeps_them(tmp_path, sample):
     with Newshive(tmp_path / "news.db") as news, Newshive(tmp_path / "news.db") as reader:
         news.add(sample[:100])

@@ -68,7 +68,12 @@ class Newshive(Reader):
         self._asked_method = method_named(method) if isinstance(method, str) else method
         file = None if path is None else Path(path).expanduser()
         self._made = None if file is None or os.path.lexists(file) else file
-        self._db = Database(file, create=create)
+        try:
+            self._db = Database(file, create=create)
+        except StoreError:
+            if self._made and self._made.is_file() and not self._made.stat().st_size:  # as on a full disk
+                files.discard(self._made)
+            raise
         self._held = ExitStack()
         self._locked = False
         self._writer: Writer | None = None

@@ -120,8 +120,9 @@ class Database:
                 f"{name} is closed, or belongs to another thread ({error}). Open it again."
             ) from error
         except sqlite3.Error as error:
-            # Text that is not UTF-8 is found by Python, and has no code.
-            code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+            if not hasattr(error, "sqlite_errorcode"):  # Python's own, which quotes all the bad bytes.
+                raise StoreError(f"{name} holds damaged text. {_MENDS[sqlite3.SQLITE_CORRUPT]}") from error
+            code = error.sqlite_errorcode & 0xFF
             kind = BusyError if code == sqlite3.SQLITE_BUSY else StoreError
             raise kind(f"{name}: {error}. {_MENDS.get(code, '')}".strip()) from error
 

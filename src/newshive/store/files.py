@@ -30,10 +30,7 @@ def is_open(path: Path) -> bool:
 
 
 def copy(db: Database, empty_file: Path) -> None:
-    try:
-        db.alone("VACUUM INTO ?", str(empty_file))
-    except StoreError as error:
-        raise StoreError(f"No backup was made, and any earlier one stays. {error}") from error
+    db.alone("VACUUM INTO ?", str(empty_file))
 
 
 def shrink(db: Database) -> None:
