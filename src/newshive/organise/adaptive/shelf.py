@@ -121,17 +121,26 @@ def post(shelf: Shelf, signature: Signature, slot: int) -> None:
 @step
 def nearest(shelf: Shelf, search: Search, probe: Probe, one: Signature, centre: Floats) -> None:
     """Compares `one`, which `probe` must hold, with the groups that share most of its key terms."""
-    bar, seen = bar_for(one.weights, one.length, _KEY_TERMS), 0
+    # A short loop with no branch lets the processor fetch all the postings from memory at once.
+    bar, keys, seen = bar_for(one.weights, one.length, _KEY_TERMS), 0, 0
     for place in range(one.length):
-        if one.weights[place] >= bar:
-            bucket = (one.terms[place] >> 1) % _BUCKETS
-            for way in range(_WAYS):
-                posted = shelf.postings[bucket, way]
-                if posted == 0:
-                    break
-                search.seen[seen] = posted
-                seen += search.tallies[posted] == 0
-                search.tallies[posted] += one.weights[place] * (1 - way / (4 * _WAYS))
+        probe.likely[keys] = place
+        keys += one.weights[place] >= bar
+    listed = 0
+    for key in range(keys):
+        place = probe.likely[listed] = probe.likely[key]
+        listed += shelf.postings[(one.terms[place] >> 1) % _BUCKETS, 0] != 0
+    for key in range(listed):
+        place = probe.likely[key]
+        bucket, weight = (one.terms[place] >> 1) % _BUCKETS, one.weights[place]
+        for way in range(_WAYS):
+            posted = shelf.postings[bucket, way]
+            if posted == 0:
+                break
+            tally = search.tallies[posted]
+            search.seen[seen] = posted
+            seen += tally == 0
+            search.tallies[posted] = tally + weight * (1 - way / (4 * _WAYS))
 
     found, count = search.found, 0
     for index in range(seen):

@@ -39,6 +39,7 @@ class Probe:
     """A hash table over one signature's terms, so that comparing it with many others is cheap."""
 
     places: Annotated[NDArray[np.uint16], f"{_PROBE_SIZE}u2"]
+    likely: Annotated[NDArray[np.uint16], f"{TERMS}u2"]
     matched: Annotated[NDArray[np.uint8], f"{TERMS}u1"]
     terms: Annotated[NDArray[np.uint32], f"{2 * TERMS}u4"]
     weights: Annotated[Floats, f"{2 * TERMS}f4"]
@@ -92,8 +93,14 @@ def _find(probe: Probe, signature: Signature, term: int) -> int:
 @step
 def compare(probe: Probe, one: Signature, other: Signature, centre: Floats, likeness: Likeness) -> None:
     """`probe` must hold `one`."""
-    product = covered = covering = 0.0
+    # Most terms are ruled out first with no branch, since the processor cannot foresee which are shared.
+    count = 0
     for theirs in range(other.length):
+        probe.likely[count] = theirs
+        count += probe.places[(other.terms[theirs] >> 1) % _PROBE_SIZE] != 0
+    product = covered = covering = 0.0
+    for index in range(count):
+        theirs = probe.likely[index]
         mine = _find(probe, one, other.terms[theirs])
         if mine >= 0:
             product += one.weights[mine] * other.weights[theirs]

@@ -58,7 +58,7 @@ def count_terms(features: Features, article: int, tally: Tally) -> int:
             tally.places[slot] = count
         place = tally.places[slot] - 1
         tally.uses[place] += title_weight if at < text else _LEAD_WEIGHT if at < text + _LEAD_WORDS else 1
-        if at >= cased_from and features.cases[at] < tally.cases[place]:
-            tally.cases[place] = features.cases[at]
+        if at >= cased_from:
+            tally.cases[place] = min(tally.cases[place], features.cases[at])
     tally.count = count
     return int(end - start)
