@@ -236,8 +236,8 @@ def test_real_pages():
     assert scores["right first paragraph"] >= 0.85
 
 
-@pytest.mark.parametrize(("filler", "read_to_end"), [("<div></div>", True), ("<div>", False)])
-def test_a_page_is_cut_only_where_it_nests_absurdly_deep(filler, read_to_end):
+@pytest.mark.parametrize("filler", ["<div></div>", "<li>", "<path d='M0'/>", "<div><b></div>"])
+def test_many_tags_are_not_taken_for_deep_nesting(filler):
     found = extract_page(page(around=filler * 30_000 + '<a href="https://end.example/">End</a>').encode())
     assert found.paragraphs == PARAGRAPHS
-    assert any(link.text == "End" for link in found.links) == read_to_end
+    assert any(link.text == "End" for link in found.links)

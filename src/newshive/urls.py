@@ -33,7 +33,11 @@ def normalise_url(address: str, base: str | None = None) -> str | None:
         url = URL(address.strip())
         if base and not (url.scheme and url.absolute):
             url = _parse_base(base).join(url)
-        if url.scheme not in ("http", "https") or not url.raw_host or " " in url.raw_host:
+        if (
+            url.scheme not in ("http", "https")
+            or not (host := (url.raw_host or "").strip("."))
+            or " " in host
+        ):
             return None
         query = url.raw_query_string
         if query:

@@ -87,7 +87,10 @@ class _Poll:
         for url in urls:
             try:
                 if response := await self._changed(url):
-                    entries += (await self._sitemap(response)).entries
+                    part = await self._sitemap(response)
+                    if part.sitemaps:
+                        raise ExtractError(f"An index may list only sitemaps of pages. Add {url} itself.")
+                    entries += part.entries
             except NewshiveError as error:
                 self._polled.versions.pop(url, None)
                 failures.append(error)

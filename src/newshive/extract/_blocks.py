@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from newshive.extract._limits import check_markup
 from newshive.script import UNSPACED
 
 _UNREAD = frozenset(
@@ -76,6 +77,7 @@ def plain_text(html: str) -> str:
     """Return the paragraphs of a piece of HTML, with a blank line between them."""
     if "<" not in html and "&" not in html:
         return paragraphed(html)
+    check_markup("text of an item", html)
     blocks, _ = split_blocks(LexborHTMLParser(html))
     return "\n\n".join(block.text for block in blocks)
 

@@ -2,15 +2,19 @@
 
 import io
 import json
+import re
 from datetime import UTC, tzinfo
 from typing import Any
 
 from newshive.dates import read_web_date
 from newshive.errors import ExtractError
 from newshive.extract._blocks import paragraphed, plain_line, plain_text
+from newshive.extract._limits import MOST_FEED_TAGS, MOST_ITEMS, check_count, check_markup
 from newshive.extract._metadata import language_code
 from newshive.extract._records import Entry, Feed
 from newshive.urls import normalise_url, outlet_of
+
+_ITEM = re.compile(r"<(?:item|entry)[\s/>]")
 
 
 def extract_feed(
@@ -24,6 +28,9 @@ def extract_feed(
         return _json_feed(data, url, zone)
     import feedparser
 
+    markup = data.replace(b"\0", b"").decode("latin-1")  # Tags read the same in any encoding.
+    check_count("feed", len(_ITEM.findall(markup)), MOST_ITEMS, "items")
+    check_markup("feed", markup, MOST_FEED_TAGS)
     try:
         # A stream, because feedparser takes bytes for the name of a file to open.
         parsed = feedparser.parse(
@@ -75,6 +82,7 @@ def _json_feed(data: bytes, url: str | None, zone: tzinfo) -> Feed:
         raise ExtractError(f"The feed is not valid JSON ({error}).") from None
     if "jsonfeed.org" not in _field(feed, "version") or not isinstance(feed.get("items"), list):
         raise ExtractError("This is JSON, but not a JSON Feed.")
+    check_count("feed", len(feed["items"]), MOST_ITEMS, "items")
     site = _url(_field(feed, "home_page_url"), url)
     return Feed(
         title=plain_line(_field(feed, "title")),

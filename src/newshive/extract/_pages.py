@@ -11,17 +11,13 @@ from w3lib.encoding import html_to_unicode
 from newshive.extract._blocks import Block, plain_line, prune, split_blocks, tidy
 from newshive.extract._body import find_body
 from newshive.extract._byline import dateline_place, find_headline, shown_dates
+from newshive.extract._limits import MOST_LINKS, ExcessError, check_count, check_markup
 from newshive.extract._metadata import Metadata, language_code
-from newshive.extract._records import Link, Page
+from newshive.extract._records import Link, NotArticle, Page
 from newshive.extract._verdict import judge
 from newshive.urls import normalise_url, outlet_of
 
 _FEED_TYPE = re.compile(r"(?:rss|atom|rdf)\+xml|feed\+json")
-_NESTING = re.compile(
-    r"<(/?)(?:div|span|section|article|aside|main|nav|header|footer|figure|blockquote|center|[oud]l)[\s>]",
-    re.IGNORECASE,
-)
-_DEEPEST, _MANY_TAGS = 5000, 20_000
 
 
 def extract_page(
@@ -31,9 +27,17 @@ def extract_page(
 
     `url` is where the page was fetched from, after redirects. `zone` is that of dates that carry none.
     """
-    tree = LexborHTMLParser(_shallow(_decoded(data, content_type)), options=LexborDocumentOptions.WO_EVENTS)
-    metadata = Metadata(tree)
     url = normalise_url(url) if url else None
+    try:
+        return _read(_decoded(data, content_type), url, zone)
+    except ExcessError as error:
+        return Page(url=url, outlet=url and outlet_of(url), not_article=NotArticle(error.excess))
+
+
+def _read(html: str, url: str | None, zone: tzinfo) -> Page:
+    check_markup("page", html)
+    tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
+    metadata = Metadata(tree)
     canonical = _canonical(tree, metadata, url)
     base = normalise_url(_attribute(tree, "base[href]", "href"), url) or url or canonical
     anchors, feeds = _anchors(tree), _feeds(tree, base)
@@ -82,17 +86,6 @@ def _decoded(data: bytes, content_type: str | None) -> str:
     return html_to_unicode(content_type, data)[1]
 
 
-def _shallow(html: str) -> str:
-    """Cut a page where it nests absurdly deep. Parsing takes the square of the depth."""
-    if html.count("<") > _MANY_TAGS:
-        depth = 0
-        for tag in _NESTING.finditer(html):
-            depth = max(0, depth - 1) if tag[1] else depth + 1
-            if depth > _DEEPEST:
-                return html[: tag.start()]
-    return html
-
-
 def _attribute(tree: LexborHTMLParser, selector: str, name: str) -> str:
     node = tree.css_first(selector)
     return (node.attributes.get(name) if node else None) or ""
@@ -108,7 +101,9 @@ def _canonical(tree: LexborHTMLParser, metadata: Metadata, url: str | None) -> s
 
 
 def _anchors(tree: LexborHTMLParser) -> list[tuple[str, str]]:
-    hrefs = ((node.attrs.get("href"), node) for node in tree.tags("a"))
+    nodes = tree.tags("a")
+    check_count("page", len(nodes), MOST_LINKS, "links")
+    hrefs = ((node.attrs.get("href"), node) for node in nodes)
     return [(href, node.text(separator=" ")) for href, node in hrefs if href and href[0] != "#"]
 
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from newshive.extract._limits import DEEPEST, MOST_LINKS, MOST_TAGS, over
+
 
 class NotArticle(StrEnum):
     """Why a page is not an article. Each value completes "the page is ..."."""
@@ -13,6 +15,9 @@ class NotArticle(StrEnum):
     PAYWALL = "a paywall"
     ERROR = "an error or a check for robots"
     EMPTY = "without an article's text"
+    TOO_MANY_TAGS = over(MOST_TAGS, "tags")
+    TOO_MANY_LINKS = over(MOST_LINKS, "links")
+    TOO_DEEP = over(DEEPEST, "levels of nesting")
 
 
 class Link(NamedTuple):
@@ -26,21 +31,21 @@ class Link(NamedTuple):
 class Page:
     url: str | None
     """The canonical address if it is believed, or else the one given."""
-    title: str
-    standfirst: str
+    title: str = ""
+    standfirst: str = ""
     """The summary between the headline and the body, if there is one."""
-    paragraphs: tuple[str, ...]
+    paragraphs: tuple[str, ...] = ()
     """The body with its subheadings. Empty unless it is an article."""
-    links: tuple[Link, ...]
-    published: int | None
-    location: str | None
+    links: tuple[Link, ...] = ()
+    published: int | None = None
+    location: str | None = None
     outlet: str | None
     """The host, as `newshive.urls.outlet_of` gives it."""
-    outlet_name: str | None
+    outlet_name: str | None = None
     """What the site calls itself. Anyone can claim any name, so this is for display."""
-    language: str | None
+    language: str | None = None
     """An ISO 639 code, as the page declares it."""
-    feeds: tuple[str, ...]
+    feeds: tuple[str, ...] = ()
     not_article: NotArticle | None
 
     @property

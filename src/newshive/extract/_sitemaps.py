@@ -6,6 +6,7 @@ from datetime import UTC, tzinfo
 from newshive.dates import read_web_date
 from newshive.errors import ExtractError
 from newshive.extract._blocks import plain_line
+from newshive.extract._limits import MOST_LISTED, check_count
 from newshive.extract._records import Entry, Sitemap
 from newshive.extract._xml import Element, local_name, parse_xml
 from newshive.urls import normalise_url, outlet_of
@@ -18,6 +19,7 @@ def extract_sitemap(data: bytes, url: str | None = None, *, zone: tzinfo = UTC) 
     if data.startswith(b"\x1f\x8b"):
         data = _unzipped(data)
     root = parse_xml(data, ("urlset", "sitemapindex"), "a sitemap")
+    check_count("sitemap", len(root), MOST_LISTED, "addresses")
     items = [_fields(item) for item in root]
     entries = [entry for fields in items if (entry := _entry(fields, url, zone))]
     if local_name(root) == "sitemapindex":

@@ -41,4 +41,4 @@ def retry_after(status: int, headers: Mapping[str, str]) -> float | None:
 def _past(date: str | None) -> str | None:
     """A date in the future would earn a 304 until it came."""
     seconds = read_web_date(date, UTC)
-    return date if seconds and seconds <= time.time() + MINUTE else None
+    return date if date and date.isprintable() and seconds and seconds <= time.time() + MINUTE else None

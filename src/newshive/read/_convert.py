@@ -28,6 +28,7 @@ from newshive.read._values import (
 from newshive.rows import Layout, Problem, Row
 
 _HOST = re.compile(r"(?:(?:[a-z]+:)?//(?:[^/?#]*@)?|(?=www\.))(?:www\.)?([^/:?#\s]+)", re.IGNORECASE)
+_WITHDRAWN = "[Removed]"  # NewsAPI keeps the row, with this in each of its fields.
 _ROLES = ("id", "url", "source", "title", "text", "published", "clock")
 
 
@@ -107,8 +108,9 @@ def to_rows(
 
         cells.append("")
         own_id, url, source, title, text, day, clock = plan.by_role(cells)
-        if len(framed) > MAX_ROW or not (title or text):
-            reason = TOO_LARGE if len(framed) > MAX_ROW else "the row has no title and no text"
+        if len(framed) > MAX_ROW or not (title or text) or title == _WITHDRAWN:
+            reason = "the article was withdrawn" if title else "the row has no title and no text"
+            reason = TOO_LARGE if len(framed) > MAX_ROW else reason
             report(Problem(path, line, also(flaw, reason), skipped=True))
             continue
 

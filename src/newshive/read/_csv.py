@@ -7,14 +7,16 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TextIO
 
+from newshive.errors import InputError
 from newshive.read._columns import check_columns, find_roles
 from newshive.read._lines import bounded_lines
 from newshive.read._table import HEADER_LINES, Header, column_names, find_header, trimmed
-from newshive.read._values import MAX_ROW, TOO_LARGE, Record
+from newshive.read._values import MAX_COLUMNS, MAX_ROW, TOO_LARGE, TOO_WIDE, Record
 from newshive.rows import Layout
 
 # The first splits nothing, so that a file of one column keeps the commas in its headlines.
 _SEPARATORS = "\x1f,\t;|"
+_MOST_REREAD = 2_000_000
 _DATE = re.compile(r" ?(\d+[-./]\w+[-./]\d|\d{8}|\d\d? \w+ \d{4})")
 
 
@@ -26,6 +28,7 @@ class _Lines:
         self._returned: deque[str] = deque()
         self._size = 0
         self.taken: list[str] = []
+        self._given_back = 0
         self.number = 1
         """Of the first line taken."""
 
@@ -42,7 +45,12 @@ class _Lines:
 
     def consume(self, count: int) -> None:
         """Be done with the first `count` lines taken, and give back the rest."""
-        self._returned.extendleft(reversed(self.taken[count:]))
+        if rest := self.taken[count:]:
+            self._returned.extendleft(reversed(rest))
+            # Were each line to open a field that runs to the end, time would grow with the square.
+            self._given_back += len(rest)
+            if self._given_back > _MOST_REREAD + 10 * self.number:
+                raise csv.Error(f"stray quotes on line {self.number} and many before it hide where rows end")
         self.taken, self._size = [], 0
         self.number += count
 
@@ -54,6 +62,8 @@ def read_csv(text: TextIO, path: str, layout: Layout) -> Iterator[Record]:
     header = find_header(_candidates(lines), layout)
     if header is None:
         return
+    if len(header.cells) > MAX_COLUMNS:
+        raise InputError(f"{path}:{header.line}: {TOO_WIDE}. Export only the columns that are needed.")
     check_columns(header.cells, layout, path)
     lines.consume(header.line)
     names = column_names(header.cells)

@@ -37,7 +37,7 @@ def extract_batch(batch: list[Document | Problem], timezone: str) -> list[Row | 
 
 def _records(document: Document, timezone: str) -> Iterator[Record]:
     if len(document.data) > MAX_ROW:
-        yield document.number, None, TOO_LARGE
+        yield document.number, None, TOO_LARGE.replace("row", document.kind)
     elif document.kind == "page":
         yield _page(document, timezone)
     else:

@@ -12,7 +12,7 @@ import orjson
 from newshive.errors import InputError
 from newshive.read._columns import check_columns, fit, lack
 from newshive.read._lines import bounded_lines
-from newshive.read._values import MAX_ROW, TOO_DEEP, TOO_LARGE, Record
+from newshive.read._values import MAX_COLUMNS, MAX_ROW, TOO_DEEP, TOO_LARGE, TOO_WIDE, Record
 from newshive.rows import Layout
 
 _WRAPPERS = {"articles", "data", "docs", "entries", "items", "news", "posts", "records", "results", "stories"}
@@ -96,7 +96,9 @@ def _items(cursor: "_Cursor", layout: Layout) -> Iterator[tuple[int, Any]]:
             continue
         start, wraps = cursor.line, False
         fields: dict[str, Any] = {}
-        for _ in cursor.members("{", "}"):
+        for count, _ in enumerate(cursor.members("{", "}")):
+            if count == MAX_COLUMNS:
+                raise cursor.refusal(TOO_WIDE)
             name = str(cursor.value())
             cursor.expect(":")
             if name.lower() in _WRAPPERS and cursor.peek() == "[":
@@ -163,7 +165,7 @@ class _Cursor:
 
     def expect(self, mark: str) -> None:
         if self.peek() != mark:
-            raise self._refusal(f"not valid JSON (expected {mark!r})")
+            raise self.refusal(f"not valid JSON (expected {mark!r})")
         self._at += 1
 
     def members(self, opener: str, closer: str) -> Iterator[int]:
@@ -182,10 +184,10 @@ class _Cursor:
                 value, end = _DECODER.raw_decode(self._buffer, self._at)
             except (ValueError, RecursionError) as error:
                 if len(self._buffer) - self._at > MAX_ROW:
-                    raise self._refusal(f"{_reason(error)}, or {TOO_LARGE}") from None
+                    raise self.refusal(f"{_reason(error)}, or {TOO_LARGE}") from None
                 if not self._fill():
                     self._move(getattr(error, "pos", self._at))
-                    raise self._refusal(_reason(error)) from None
+                    raise self.refusal(_reason(error)) from None
             else:
                 # A number at the buffer's end may go on beyond it.
                 if len(self._buffer) - end > 2 or not self._fill():
@@ -201,5 +203,5 @@ class _Cursor:
         self.line += self._buffer.count("\n", self._at, to)
         self._at = to
 
-    def _refusal(self, reason: str) -> InputError:
+    def refusal(self, reason: str) -> InputError:
         return InputError(f"{self._path}:{self.line}: {reason}. Mend the file there, or export it again.")

@@ -1,5 +1,6 @@
 """The pages in a WARC file."""
 
+import math
 import zlib
 from collections.abc import Iterator
 from datetime import UTC
@@ -16,6 +17,8 @@ from newshive.read._documents import Document
 from newshive.read._values import MAX_ROW
 from newshive.rows import Problem
 
+_MOST_HEADERS = 2**20
+
 
 class _UpToDamage:
     """Ends where a gzip is cut off, and remembers that it was. warcio would take that for the end."""
@@ -23,13 +26,17 @@ class _UpToDamage:
     def __init__(self, stream: BufferedIOBase) -> None:
         self._stream = stream
         self.damaged = False
+        self.allowance: float = _MOST_HEADERS
+        """How many more bytes it gives. warcio would gather a header of any length."""
 
     def read(self, size: int = -1) -> bytes:
         try:
-            return b"" if self.damaged else self._stream.read1(size)
+            data = b"" if self.damaged or self.allowance < 0 else self._stream.read1(size)
         except (EOFError, BadGzipFile, zlib.error):
             self.damaged = True
             return b""
+        self.allowance -= len(data)
+        return data
 
 
 def warc_documents(stream: BufferedIOBase, path: str) -> Iterator[Document | Problem]:
@@ -44,8 +51,13 @@ def warc_documents(stream: BufferedIOBase, path: str) -> Iterator[Document | Pro
             if not record.rec_headers.get_header("Content-Length"):
                 break
             faults = records.err_count
-            page = _page(records, record, path, whole + 1)
+            _load_http_headers(records, record)
+            if source.allowance < 0:
+                break
+            source.allowance = math.inf
+            page = _page(record, path, whole + 1)
             records.read_to_end()
+            source.allowance = _MOST_HEADERS
             if record.raw_stream.limit:
                 break
             whole, cut = whole + 1, False
@@ -57,19 +69,32 @@ def warc_documents(stream: BufferedIOBase, path: str) -> Iterator[Document | Pro
                 yield page
     except (ArchiveLoadFailed, StatusAndHeadersParserException, EOFError):
         cut = True
-    if cut or source.damaged:
-        reason = f"the WARC is truncated or damaged here; its {whole} whole records before this were read"
+    if cut or source.damaged or source.allowance < 0:
+        fault = "the WARC is truncated or damaged here"
+        if source.allowance < 0:
+            fault = f"the record's headers are larger than the limit of {_MOST_HEADERS >> 20} MB"
+        reason = f"{fault}; its {whole} whole records before this were read"
         yield Problem(path, whole + 1, reason, skipped=True)
 
 
-def _page(records: WARCIterator, record: ArcWarcRecord, path: str, number: int) -> Document | Problem | None:
-    header = record.rec_headers.get_header
-    url = header("WARC-Target-URI")
-    if record.rec_type not in ("response", "resource") or not url:
-        return None
+def _address(record: ArcWarcRecord) -> str | None:
+    """None unless the record may hold a page."""
+    is_content = record.rec_type in ("response", "resource")
+    return record.rec_headers.get_header("WARC-Target-URI") if is_content else None
+
+
+def _load_http_headers(records: WARCIterator, record: ArcWarcRecord) -> None:
     # Parsed here, because inside warcio's loop a cut in these headers passes for the end of the file.
-    http = records.loader.load_http_headers(record.rec_type, url, record.raw_stream, record.length)
-    record.http_headers = http
+    if url := _address(record):
+        record.http_headers = records.loader.load_http_headers(
+            record.rec_type, url, record.raw_stream, record.length
+        )
+
+
+def _page(record: ArcWarcRecord, path: str, number: int) -> Document | Problem | None:
+    header, http = record.rec_headers.get_header, record.http_headers
+    if not (url := _address(record)):
+        return None
     content_type = http.get_header("Content-Type") if http else record.content_type
     if "html" not in (content_type or "html").lower():
         return None
