@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from newshive.alerting import Alert, Channel, Rule
     from newshive.api import Newshive
     from newshive.briefing.brief import Brief, BriefItem, BriefSection
-    from newshive.errors import BusyError, InputError, NewshiveError, NotFoundError, StoreError
+    from newshive.errors import BusyError, ClusterError, InputError, NewshiveError, NotFoundError, StoreError
     from newshive.evaluation.labelled import Evaluation, evaluate
     from newshive.following import Failure, Source, Subscribed, Update, Watched
     from newshive.listing import Listing
@@ -56,6 +56,7 @@ __all__ = [
     "Change",
     "Channel",
     "Citation",
+    "ClusterError",
     "Containers",
     "Correction",
     "Count",

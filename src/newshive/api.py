@@ -7,7 +7,7 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, Literal, Self, TypeAlias, cast, get_args
 
@@ -34,10 +34,12 @@ from newshive.upkeep.prune import prune
 if TYPE_CHECKING:
     import pandas
     import polars
+    from distributed import Client
 
     from newshive.collect.watcher import Watcher
     from newshive.hive.colony import Colony
     from newshive.pipeline.writer import Writer
+    from newshive.workers import Workers
 
     Frame: TypeAlias = polars.DataFrame | polars.LazyFrame | pandas.DataFrame
 
@@ -122,10 +124,16 @@ class Newshive(Reader):
         self,
         *paths: PathLike,
         layout: Layout | None = None,
+        cluster: "str | Client | None" = None,
         on_problem: Callable[[Problem], None] | None = None,
         on_progress: Callable[[Progress], None] = lambda _: None,
     ) -> Added:
-        """Store and group the articles in files, folders and globs, sorted by time. "-" is standard input."""
+        """Store and group the articles in files, folders, globs and URLs, sorted by time.
+
+        "-" is standard input. `cluster` is a Dask client, a scheduler's address or "local". Its workers read,
+        extract and split into words, and the result is the same as without them.
+        """
+        from newshive.cluster import connected
         from newshive.pipeline.batches import with_pauses
         from newshive.read import read_paths
 
@@ -139,10 +147,13 @@ class Newshive(Reader):
             if reading:
                 on_progress(Progress("reading", done, None))
 
-        rows = read_paths(paths, layout or Layout(), report, on_count)
-        reading = False
-        arriving = with_pauses(rows) if rows.total is None else rows
-        self._add(arriving, added, lambda done: on_progress(Progress("organising", done, rows.total)))
+        with connected(cluster) if cluster is not None else nullcontext() as workers:
+            rows = read_paths(paths, layout or Layout(), report, on_count, workers)
+            reading = False
+            arriving = with_pauses(rows) if rows.total is None else rows
+            self._add(
+                arriving, added, lambda done: on_progress(Progress("organising", done, rows.total)), workers
+            )
         self._courier.finish(_LINGER)
         return added
 
@@ -344,8 +355,14 @@ class Newshive(Reader):
         with self._db.reading():
             self._method()
 
-    def _add(self, rows: Iterable[Row | None], added: Added, on_done: Callable[[int], None]) -> Added:
-        self._log(rows, added, on_done)
+    def _add(
+        self,
+        rows: Iterable[Row | None],
+        added: Added,
+        on_done: Callable[[int], None],
+        cluster: "Workers | None" = None,
+    ) -> Added:
+        self._log(rows, added, on_done, cluster)
         if isinstance(method := self._method(), Hive):
             with self._swarming(method) as colony:
                 colony.work_through_archive()
@@ -372,12 +389,18 @@ class Newshive(Reader):
             self._writer = Writer(self._db, method, self._courier.post)
         return self._writer
 
-    def _log(self, rows: Iterable[Row | None], added: Added, on_done: Callable[[int], None]) -> Added:
+    def _log(
+        self,
+        rows: Iterable[Row | None],
+        added: Added,
+        on_done: Callable[[int], None],
+        cluster: "Workers | None" = None,
+    ) -> Added:
         def after_batch(done: int) -> None:
             self._courier.turn()
             on_done(done)
 
-        added.bursts = self._bursts_numbered(self._sound_writer().add(rows, added, after_batch))
+        added.bursts = self._bursts_numbered(self._sound_writer().add(rows, added, after_batch, cluster))
         return added
 
     @contextmanager

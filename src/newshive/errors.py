@@ -1,5 +1,8 @@
 """The one family of exceptions that newshive raises. Each message names the cause and the mend."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class NewshiveError(Exception):
     """Base of every error that newshive raises on purpose."""
@@ -15,6 +18,10 @@ class StoreError(NewshiveError):
 
 class BusyError(StoreError):
     """Another process is adding articles to this database."""
+
+
+class ClusterError(NewshiveError):
+    """The Dask cluster cannot be reached, or failed."""
 
 
 class NotFoundError(NewshiveError):
@@ -78,3 +85,15 @@ def check_choice(value: object, choices: tuple[object, ...], name: str) -> None:
         raise InputError(
             f"{value!r} is not a known {name}. Choose one of: {', '.join(map(str, filter(None, choices)))}."
         )
+
+
+@contextmanager
+def needing_cluster_extra(feature: str) -> Iterator[None]:
+    """Goes around the import of Dask or fsspec."""
+    try:
+        yield
+    except ImportError as error:
+        raise InputError(
+            f"{feature} needs the package {error.name}, which comes with the `cluster` extra: "
+            "run `uv sync --extra cluster`, or install 'newshive[cluster]'."
+        ) from None

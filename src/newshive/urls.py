@@ -39,10 +39,10 @@ def normalise_url(address: str, base: str | None = None) -> str | None:
             or " " in host
         ):
             return None
-        query = url.raw_query_string
+        site, query = str(url.host_port_subcomponent).lower(), url.raw_query_string
         if query:
             query = "&".join(part for part in query.split("&") if part and not _TRACKING.match(part))
-        return f"{url.scheme}://{url.host_port_subcomponent}{url.raw_path}{'?' if query else ''}{query}"
+        return f"{url.scheme}://{site}{url.raw_path}{'?' if query else ''}{query}"
     except ValueError:
         return None
 

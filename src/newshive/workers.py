@@ -2,33 +2,33 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 
+class Task(Protocol):
+    def result(self) -> Any: ...
+    def cancel(self) -> object: ...
+
+
 class Workers(NamedTuple):
-    executor: Executor
+    submit: Callable[[Callable[[Any], Any], Any], Task]
+    """Starts a function on its one argument."""
     threads: int
     """How many tasks can run at once."""
 
-    @property
-    def ahead(self) -> int:
-        """How many tasks may be handed out and not yet taken back: enough to keep every thread busy."""
-        return 2 * self.threads
-
     def in_order(self, function: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
-        """Like `map`. The workers wait for a slow reader, so that results never pile up."""
-        pending: deque[Future[R]] = deque()
+        """Like `map`. Each thread has one task waiting and no more, so results never pile up."""
+        pending: deque[Task] = deque()
         try:
             for item in items:
-                pending.append(self.executor.submit(function, item))
-                if len(pending) > self.ahead:
+                pending.append(self.submit(function, item))
+                if len(pending) > 2 * self.threads:
                     yield pending.popleft().result()
             while pending:
                 yield pending.popleft().result()
         finally:
-            for future in pending:
-                future.cancel()
+            for task in pending:
+                task.cancel()

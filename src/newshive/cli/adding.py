@@ -32,13 +32,19 @@ def demo(db: Path) -> None:
 @click.command(short_help="Add articles from files, and show what they hold.")
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...")
 @options.db
+@click.option(
+    "--cluster",
+    metavar="ADDRESS",
+    help="Read and extract on this Dask scheduler's workers, or with `local` on a worker for each core.",
+)
 @options.layout
 @settings.method
-def run(paths: tuple[str, ...], db: Path, **given: Any) -> None:
+def run(paths: tuple[str, ...], db: Path, cluster: str | None, **given: Any) -> None:
     """Add articles from files, and show the topics, stories and bursts.
 
-    Each PATH is a file, a folder, a glob, or - for standard input. JSON Lines, JSON, CSV, TSV, Parquet, xlsx,
-    WARC, saved pages and saved feeds are read, gzipped or not. Rows that are stored already are passed over.
+    Each PATH is a file, a folder, a glob, a URL, or - for standard input. JSON Lines, JSON, CSV, TSV,
+    Parquet, xlsx, WARC, saved pages and saved feeds are read, gzipped or not. Rows that are stored already
+    are passed over.
     """
     from newshive.cli.progress import progress_bar
 
@@ -47,7 +53,11 @@ def run(paths: tuple[str, ...], db: Path, **given: Any) -> None:
         try:
             with progress_bar() as advance:
                 added = news.add_files(
-                    *paths, layout=options.chosen_layout(given), on_problem=report, on_progress=advance
+                    *paths,
+                    layout=options.chosen_layout(given),
+                    cluster=cluster,
+                    on_problem=report,
+                    on_progress=advance,
                 )
         except KeyboardInterrupt:
             stored = counted(news.overview().articles, "article")

@@ -10,12 +10,16 @@ from newshive.features.remote import excerpts, extract_excerpts
 from newshive.pipeline.engine import Engine
 from newshive.rows import Row, timings
 from newshive.store.log import Decisions
-from newshive.workers import Workers
+from newshive.workers import Task, Workers
+
+_IN_FLIGHT, _IN_FLIGHT_ON_CLUSTER = 3, 6
+"""Enough to keep the engine fed. However fast the workers are, no more than this waits in memory."""
 
 
 class Flight(NamedTuple):
     first_position: int
     rows: list[Row]
+    remote: Task | None
     features: Future[Features]
     decisions: Future[Decisions]
 
@@ -25,7 +29,7 @@ class Flights:
 
     def __init__(self, extractor: Extractor, engine: Engine, cluster: Workers | None) -> None:
         self._extractor, self._engine, self._cluster = extractor, engine, cluster
-        self._own, self._decider = Workers(ThreadPoolExecutor(1), 1), ThreadPoolExecutor(1)
+        self._feeder, self._decider = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._flying: deque[Flight] = deque()
         self.digests: set[bytes] = set()
         """Those of all the rows in flight."""
@@ -34,26 +38,26 @@ class Flights:
         return self
 
     def __exit__(self, *_: object) -> None:
-        # After a failure, nobody should wait for a cluster that may never answer.
         for flight in reversed(self._flying):
             flight.decisions.cancel()
             flight.features.cancel()
+            if flight.remote:  # After a failure, nobody should wait for a cluster that may never answer.
+                flight.remote.cancel()
         self._decider.shutdown()
-        self._own.executor.shutdown()
+        self._feeder.shutdown()
 
     def begin(self, first_position: int, rows: list[Row]) -> None:
-        if self._cluster:
-            features = self._cluster.executor.submit(extract_excerpts, excerpts(rows))
-        else:
-            features = self._own.executor.submit(self._extractor.extract, rows)
+        remote = self._cluster.submit(extract_excerpts, excerpts(rows)) if self._cluster else None
+        features = self._feeder.submit(lambda: remote.result() if remote else self._extractor.extract(rows))
         decisions = self._decider.submit(
             lambda: self._engine.decide(first_position, features.result(), timings(rows))
         )
-        self._flying.append(Flight(first_position, rows, features, decisions))
+        self._flying.append(Flight(first_position, rows, remote, features, decisions))
         self.digests.update([row.digest for row in rows])
 
     def landing(self, every: bool) -> Iterator[Flight]:
         """Yields the oldest for the caller to store, until few enough are left in flight, or none."""
-        while len(self._flying) > (0 if every else (self._cluster or self._own).ahead + 1):
+        most = _IN_FLIGHT_ON_CLUSTER if self._cluster else _IN_FLIGHT
+        while len(self._flying) > (0 if every else most):
             yield self._flying[0]
             self.digests.difference_update([row.digest for row in self._flying.popleft().rows])

@@ -1,15 +1,22 @@
-"""The files that a path, a folder or a pattern stands for."""
+"""The files that a path, a folder, a pattern or a URL stands for."""
 
 import glob
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from newshive.errors import InputError
-from newshive.read._formats import bare_name
-from newshive.read._inputs import SUFFIXES
+from newshive.read._files import File, local
+from newshive.read._inputs import is_wanted, nothing_in
+
+_URL = re.compile(r"[a-z][a-z0-9+]+(://|::)")
 
 
-def find_files(given: str) -> list[Path]:
+def find_files(given: str) -> list[File]:
+    if _URL.match(given):
+        from newshive.read._urls import files_at
+
+        return files_at(given)
     path = Path(given).expanduser() if given.startswith("~/") else Path(given)
     if given and path.exists():
         found = list(_walk(path)) if path.is_dir() else [path]
@@ -19,8 +26,8 @@ def find_files(given: str) -> list[Path]:
     else:
         raise InputError(f"{given!r} matches no file or folder. Check its spelling.")
     if not found:
-        raise InputError(f"{given} holds no file to read. Looked for {', '.join(SUFFIXES)}, gzipped or not.")
-    return found
+        raise nothing_in(given)
+    return [local(path) for path in found]
 
 
 def _walk(path: Path, any_type: bool = False) -> Iterator[Path]:
@@ -29,6 +36,5 @@ def _walk(path: Path, any_type: bool = False) -> Iterator[Path]:
             # A link to a folder can lead in a circle.
             if not child.name.startswith(".") and not (child.is_symlink() and child.is_dir()):
                 yield from _walk(child)
-    # Excel keeps a "~$" file beside each workbook that is open.
-    elif not path.name.startswith("~$") and (any_type or bare_name(path.name).endswith(SUFFIXES)):
+    elif is_wanted(path.name, any_type):
         yield path

@@ -6,12 +6,11 @@ import sys
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
-from pathlib import Path
 from typing import NamedTuple, cast
 
 from newshive.errors import InputError
+from newshive.read._files import File, unreadable
 from newshive.read._formats import BLANK, GZIP, TABULAR, bare_name
-from newshive.read._values import safe
 
 _PAGES = (".html", ".htm", ".xhtml")
 _FEEDS = (".xml", ".rss", ".atom", ".rdf")
@@ -22,7 +21,7 @@ _ROOT = re.compile(rb"<(?:(rss|feed|rdf:rdf)|!doctype html|html|head|body)[\s>]"
 
 
 class Input(NamedTuple):
-    file: Path | None
+    file: File | None
     """None for standard input."""
     path: str
     stream: io.BufferedReader
@@ -30,16 +29,14 @@ class Input(NamedTuple):
     """One of warc, page and feed, or None for rows of fields."""
 
 
-def open_each(files: Iterable[Path | None]) -> Iterator[Input]:
+def open_each(files: Iterable[File | None]) -> Iterator[Input]:
     """Each stays open until the next is asked for."""
     for file in files:
-        path = safe(str(file or "<stdin>"))
+        path = file.shown if file else "<stdin>"
         with ExitStack() as stack:
             try:
                 stream = (
-                    stack.enter_context(file.open("rb"))
-                    if file
-                    else cast(io.BufferedReader, sys.stdin.buffer)
+                    stack.enter_context(file.open()) if file else cast(io.BufferedReader, sys.stdin.buffer)
                 )
                 if not hasattr(stream, "peek"):  # A stand-in for standard input, as test runners use.
                     stream = io.BufferedReader(stream)
@@ -50,8 +47,14 @@ def open_each(files: Iterable[Path | None]) -> Iterator[Input]:
             yield Input(file, path, stream, _web_kind(head, bare_name(path)))
 
 
-def unreadable(path: str, error: OSError) -> InputError:
-    return InputError(f"{path} cannot be read ({error.strerror or error}). Check it and its permissions.")
+def is_wanted(name: str, any_type: bool = False) -> bool:
+    """Whether a file that turned up in a folder, or matched a pattern, is read."""
+    # Excel keeps a "~$" file beside each workbook that is open.
+    return not name.startswith("~$") and (any_type or bare_name(name).endswith(SUFFIXES))
+
+
+def nothing_in(folder: str) -> InputError:
+    return InputError(f"{folder} holds no file to read. Looked for {', '.join(SUFFIXES)}, gzipped or not.")
 
 
 def _web_kind(head: bytes, name: str) -> str | None:

@@ -27,17 +27,22 @@ def sort_by_time(rows: Iterable[Row]) -> tuple[int, Iterator[Row]]:
     run: list[_Keyed] = []
     spilled: list[Iterator[_Keyed]] = []
     time, size, total = -math.inf, 0, 0
-    for digest, own_id, url, source, title, text, published, extra, seen, backfill in rows:
-        if published is not None:
-            time = published
-        run.append((digest, own_id, url, source, title, text, published, extra, seen, backfill, time))
-        size += _ROW_OVERHEAD + text.__sizeof__() + title.__sizeof__() + (extra.__sizeof__() if extra else 0)
+    for row in rows:
+        if row.published is not None:
+            time = row.published
+        run.append((*row, time))
+        size += size_of(row)
         if size > MEMORY:
             spilled.append(_spill(run))
             run, size, total = [], 0, total + len(run)
     run.sort(key=_time)
     ordered = heapq.merge(*spilled, run, key=_time) if spilled else run
     return total + len(run), map(make_row, map(_fields, ordered))
+
+
+def size_of(row: Row) -> int:
+    """About how many bytes it takes in memory."""
+    return _ROW_OVERHEAD + row.text.__sizeof__() + row.title.__sizeof__() + row.extra.__sizeof__()
 
 
 def _spill(run: list[_Keyed]) -> Iterator[_Keyed]:

@@ -1,10 +1,10 @@
-"""WARC files, saved pages and saved feeds, extracted on all cores."""
+"""WARC files, saved pages and saved feeds, and their extraction."""
 
 import gzip
 import zlib
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Future
+from concurrent.futures import BrokenExecutor
+from functools import partial
 from io import BufferedIOBase
 from itertools import chain, islice
 from multiprocessing import current_process
@@ -13,11 +13,14 @@ from signal import SIG_IGN, SIGINT, signal
 
 from newshive.errors import InputError
 from newshive.read._documents import Document, extract_batch
+from newshive.read._files import unreadable
 from newshive.read._formats import GZIP
-from newshive.read._inputs import Input, unreadable
+from newshive.read._inputs import Input
+from newshive.read._rows import Mapper
 from newshive.read._values import MAX_ROW
 from newshive.read._warc import warc_documents
 from newshive.rows import Problem, Row
+from newshive.workers import Workers
 
 _BATCH_DOCUMENTS, _BATCH_BYTES = 16, 4 * 2**20
 _WORTH_A_POOL = 8
@@ -26,14 +29,10 @@ _WORTH_A_POOL = 8
 _Batch = list[Document | Problem]
 
 
-def web_rows(inputs: Iterable[Input], timezone: str, report: Callable[[Problem], None]) -> Iterator[Row]:
-    """Yield the rows in the order of the inputs, however many cores there are."""
+def extracted(inputs: Iterable[Input], timezone: str, mapper: Mapper) -> Iterator[Row | Problem]:
+    """In the order of the inputs, however many processes share the work."""
     batches = _batches(chain.from_iterable(map(_documents, inputs)))
-    for result in chain.from_iterable(_extracted(batches, timezone)):
-        if isinstance(result, Problem):
-            report(result)
-        else:
-            yield result
+    return chain.from_iterable(mapper(partial(extract_batch, timezone=timezone), batches))
 
 
 def _documents(source: Input) -> Iterator[Document | Problem]:
@@ -65,24 +64,22 @@ def _batches(items: Iterable[Document | Problem]) -> Iterator[_Batch]:
         yield batch
 
 
-def _extracted(batches: Iterator[_Batch], timezone: str) -> Iterator[list[Row | Problem]]:
+def on_all_cores(
+    extract: Callable[[_Batch], list[Row | Problem]], batches: Iterable[_Batch]
+) -> Iterator[list[Row | Problem]]:
     # Unlike multiprocessing's, loky's workers do not import the caller's script, so it needs no guard.
     import loky
 
+    batches = iter(batches)
     first = list(islice(batches, _WORTH_A_POOL))
     workers = loky.cpu_count() if len(first) == _WORTH_A_POOL else 1
     batches = chain(first, batches)
     # A daemon, such as a worker in someone else's pool, may not have children.
     if workers == 1 or current_process().daemon:
-        yield from (extract_batch(batch, timezone) for batch in batches)
+        yield from map(extract, batches)
         return
     with loky.ProcessPoolExecutor(workers, initializer=signal, initargs=(SIGINT, SIG_IGN)) as pool:
-        pending: deque[Future[list[Row | Problem]]] = deque()
         try:
-            for batch in batches:
-                pending.append(pool.submit(extract_batch, batch, timezone))
-                if len(pending) > 2 * workers:
-                    yield pending.popleft().result()
-            yield from (future.result() for future in pending)
+            yield from Workers(pool.submit, workers).in_order(extract, batches)
         except BrokenExecutor:
             raise InputError("A process that extracts pages was killed. Check that memory is free.") from None
