@@ -108,7 +108,7 @@ def test_listings_load_no_heavy_library(sample_db):
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     loaded = {line.split("|")[-1].strip() for line in imports.splitlines()}
     assert "sqlite3" in loaded
-    assert not loaded & {"numpy", "numba", "polars", "scipy", "aiohttp"}
+    assert not loaded & {"fastapi", "numpy", "numba", "polars", "scipy", "aiohttp"}
 
 
 def test_other_options_for_stored_rows_are_not_ignored_in_silence(cli, tmp_path):

@@ -159,21 +159,22 @@ class Newshive(Reader):
 
     def add_sources(
         self,
-        *addresses: PathLike,
+        *addresses: PathLike | bytes,
         starter: bool = False,
         timezone: str | None = None,
         pages: bool | None = None,
         delay: float = DELAY,
+        trusted: bool = True,
     ) -> Subscribed:
         """Follow sites, feeds and sitemaps by their addresses, or all the feeds in OPML files.
 
-        An address given here may be private, so never pass one from a page or a web form. `timezone` is
-        that of dates that carry none, and `pages=False` keeps to what a source lists. Both also change a
-        source that is followed already.
+        Bytes are an OPML document. An address given here may be private or name a file, so pass those from a
+        page or a web form with `trusted=False`. `timezone` is that of dates that carry none, and
+        `pages=False` keeps to what a source lists. Both also change a source that is followed already.
         """
         from newshive.collect.subscribe import subscribe
 
-        return subscribe(self._db, addresses, starter, timezone, pages, delay)
+        return subscribe(self._db, addresses, starter, timezone, pages, delay, trusted)
 
     def remove_sources(self, name: str | int) -> Listing[Source]:
         """Stop following the source with this id or address, or all that a site gave. Their articles stay."""

@@ -6,8 +6,10 @@ import re
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import fields, is_dataclass
 from datetime import datetime
 from itertools import count, islice
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, BinaryIO, Literal
 
@@ -80,14 +82,24 @@ def replacing(path: Path, mode: int | None = None) -> Iterator[BinaryIO]:
 
 
 def _write_csv(kind: type[Any], records: Iterable[Any], out: BinaryIO) -> None:
-    names = field_names(kind)
+    names = list(_columns(kind))
+    readers = list(map(attrgetter, names))
     text = io.TextIOWrapper(out, "utf-8", newline="")
     try:
         writer = csv.writer(text)
         writer.writerow(names)
-        writer.writerows([_cell(getattr(record, name)) for name in names] for record in records)
+        writer.writerows([_cell(read(record)) for read in readers] for record in records)
     finally:
         text.detach()
+
+
+def _columns(kind: type[Any]) -> Iterator[str]:
+    """A record inside a record gives columns such as `story.title`."""
+    for field in fields(kind):
+        if is_dataclass(field.type):
+            yield from (f"{field.name}.{name}" for name in field_names(field.type))
+        else:
+            yield field.name
 
 
 def _cell(value: object) -> object:

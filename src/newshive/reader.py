@@ -181,6 +181,10 @@ class Reader:
             view, chosen = catalogue.view, catalogue.select(since, until, topic=topic, source=source)
             return Listing(Article, articles.at(view, search.find(view, match, chosen, page)))
 
+    def prepare_search(self) -> None:
+        """Index the latest articles now, so that the next search need not."""
+        search.catch_up(self._db)
+
     def get(self, id: str, *, as_of: When | None = None) -> Article | Story | Topic | Burst:
         """Whatever the id names. A merged story's or topic's id leads to its successor."""
         kind, _ = ids.parse(id)

@@ -1,5 +1,6 @@
 """The commands that add articles: run and demo."""
 
+import sys
 import time
 from pathlib import Path
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 import click
 
 from newshive import Added, Newshive, Problem
-from newshive.cli import options, settings
+from newshive.cli import options, serving, settings
 from newshive.cli.terminal import say
 from newshive.period import RECENT
 from newshive.wording import counted
@@ -16,17 +17,24 @@ _FEW_ARTICLES = 2000
 """So few are shown whole, however long they span."""
 
 
-@click.command()
+@click.command(short_help="Try newshive on a week of invented news, with no network.")
+@serving.address_options
 @options.database(Path("newshive-demo.db"))
-def demo(db: Path) -> None:
-    """Try newshive on a week of invented news, with no network."""
+def demo(port: int | None, host: str | None, db: Path) -> None:
+    """Try newshive on a week of invented news, with no network.
+
+    In a terminal, or with --port or --host, it then serves the dashboard until Ctrl-C.
+    """
     from newshive import demo
 
+    listener = serving.listening(host, port) if sys.stdout.isatty() or port is not None or host else None
     say("Every place, person, outlet and event in this sample is fictional.")
     say("Crawling a week of it from a newsroom on this machine.", "dim")
     started = time.perf_counter()
     with Newshive(db) as news:
         _conclude(news, demo.load(news), db, started)
+    if listener:
+        serving.until_stopped(db, listener)
 
 
 @click.command(short_help="Add articles from files, and show what they hold.")

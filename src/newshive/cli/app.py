@@ -20,6 +20,7 @@ from newshive.cli import (
     exporting,
     listings,
     options,
+    serving,
     showing,
     sources,
     upkeep,
@@ -39,7 +40,7 @@ app = options.InOrderOfUse(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     commands=[
         *(adding.demo, adding.run),
-        *(sources.add, sources.remove, sources.sources, watching.watch, crawling.crawl),
+        *(sources.add, sources.remove, sources.sources, watching.watch, crawling.crawl, serving.serve),
         *(alerting.alerts, alerting.follow),
         briefing.brief,
         *(listings.topics, listings.stories, listings.bursts, showing.show, listings.search),

@@ -1,11 +1,12 @@
 """The command that follows the sources: watch."""
 
+from contextlib import nullcontext
 from pathlib import Path
 
 import click
 
 from newshive import Newshive
-from newshive.cli import options
+from newshive.cli import options, serving
 from newshive.cli.signals import stopping
 from newshive.cli.terminal import say
 from newshive.wording import counted
@@ -14,15 +15,22 @@ from newshive.wording import counted
 @click.command(short_help="Follow the sources, and show news as it comes.")
 @click.option("--once", is_flag=True, help="Poll every source once and exit, as for cron.")
 @options.delay
+@serving.address_options
+@click.option("--no-dashboard", is_flag=True, help="Serve nothing.")
 @options.db
-def watch(once: bool, delay: float, db: Path) -> None:
-    """Follow the sources, and show new stories and bursts as they come.
+def watch(once: bool, delay: float, port: int | None, host: str | None, no_dashboard: bool, db: Path) -> None:
+    """Follow the sources, show new stories and bursts as they come, and serve the dashboard.
 
     Ctrl-C stops it, and the next run carries on. With --once, it exits with 1 if every source is failing.
     """
     from newshive.cli.ticker import Ticker
 
-    with stopping() as stop, Newshive(db) as news:
+    if (once or no_dashboard) and (port is not None or host):
+        raise click.UsageError(
+            "With --once or --no-dashboard nothing is served, so give no --port or --host."
+        )
+    dashboard = nullcontext() if once or no_dashboard else serving.in_background(db, host, port)
+    with stopping() as stop, Newshive(db) as news, dashboard:
         count, ticker = len(news.sources()), Ticker(news)
         if count:
             say(f"Watching {counted(count, 'source')}. Times are in UTC. Ctrl-C stops.", "dim")

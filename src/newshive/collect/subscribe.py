@@ -22,38 +22,43 @@ from newshive.urls import normalise_url, without_password
 
 def subscribe(
     db: Database,
-    addresses: Sequence[str | os.PathLike[str]],
+    addresses: Sequence[str | os.PathLike[str] | bytes],
     starter: bool,
     timezone: str | None,
     pages: bool | None,
     delay: float,
+    trusted: bool,
 ) -> Subscribed:
+    """Bytes are an OPML document. Only a trusted address may be private, or name a file."""
     if not addresses and not starter:
         raise InputError("Nothing to add. Give a site's address or an OPML file, or try --starter.")
     if timezone is not None:
         find_zone(timezone)
     feeds, typed = list(STARTER if starter else ()), []
     for address in addresses:
-        if not isinstance(address, str) or _names_a_file(address):
-            feeds += _opml(Path(address).expanduser())
-        elif url := typed_url(address):
+        if isinstance(address, bytes):
+            feeds += _opml(address, "The file")
+        elif trusted and (not isinstance(address, str) or _names_a_file(address)):
+            feeds += _opml(_contents(path := Path(address).expanduser()), str(path))
+        elif url := typed_url(str(address)):
             typed.append(url)
         else:
             raise InputError(
-                f"{without_password(address)!r} is neither an http or https address nor an OPML file."
+                f"{without_password(str(address))!r} is neither an http or https address nor an OPML file."
             )
 
     result = Subscribed([], [], [])
     found: dict[str, tuple[Found, str | None]] = {
         feed.url: (Found(feed.url, "feed", feed.title), None) for feed in feeds
     }
-    found |= _discovered(db, dict.fromkeys(typed), delay, result.failures)
+    found |= _discovered(db, dict.fromkeys(typed), delay, trusted, result.failures)
     with db.writing():
         for url, (one, typed_as) in found.items():
             known = sources.at(db, url)
             source = known or Followed(id=sources.next_id(db), url=url, kind=one.kind, title=one.title)
             before = source.typed, source.timezone, source.pages
-            source.typed, source.timezone = typed_as or source.typed, timezone or source.timezone
+            source.typed = typed_as if trusted and typed_as else source.typed
+            source.timezone = timezone or source.timezone
             source.pages = source.pages if pages is None else pages
             if before != (source.typed, source.timezone, source.pages):
                 source.due, source.versions = 0, {}
@@ -67,26 +72,31 @@ def _names_a_file(address: str) -> bool:
     return "://" not in address and named
 
 
-def _opml(path: Path) -> Sequence[Subscription]:
+def _contents(path: Path) -> bytes:
     try:
-        feeds = read_opml(path.read_bytes())
+        return path.read_bytes()
     except OSError as error:
         raise InputError(f"Cannot read {path} ({error.strerror}). Check its name.") from None
+
+
+def _opml(document: bytes, name: str) -> Sequence[Subscription]:
+    try:
+        feeds = read_opml(document)
     except ExtractError as error:
-        raise InputError(f"{path}: {error} To read articles from a file, use `newshive run`.") from None
+        raise InputError(f"{name}: {error} To read articles from a file, use `newshive run`.") from None
     if not feeds:
-        raise InputError(f"{path} lists no http or https feeds. Export it again from your feed reader.")
+        raise InputError(f"{name} lists no http or https feeds. Export it again from your feed reader.")
     return feeds
 
 
 def _discovered(
-    db: Database, typed: Iterable[str], delay: float, failures: list[Failure]
+    db: Database, typed: Iterable[str], delay: float, trusted: bool, failures: list[Failure]
 ) -> dict[str, tuple[Found, str]]:
     found: dict[str, tuple[Found, str]] = {}
     with Network(delay) as network:
         searches = {}
         with db.reading():
-            network.fetcher.trust_only([*typed, *sources.typed(db)])
+            network.fetcher.trust_only([*(typed if trusted else ()), *sources.typed(db)])
             for origin, until in sources.pauses(db, now := int(time.time())):
                 network.fetcher.pause(origin, until - now)
             for url in typed:

@@ -1,0 +1,1 @@
+"""The dashboard, the JSON API and the feeds. They call the Python API and draw what comes back."""

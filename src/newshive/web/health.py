@@ -1,0 +1,47 @@
+"""Whether all is well, for monitors, and whether anything has changed, for open pages."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from fastapi import APIRouter, Response
+from fastapi.responses import PlainTextResponse
+from xxhash import xxh64_hexdigest
+
+from newshive.api import Newshive
+from newshive.following import Source
+from newshive.web.visit import Visiting
+
+router = APIRouter(tags=["health"])
+
+
+@dataclass(frozen=True, slots=True)
+class Health:
+    status: Literal["ok", "failing"]
+
+
+@router.get("/healthz")
+def healthz(visit: Visiting, response: Response) -> Health:
+    """Answers 503 if the database cannot be read or every source is failing. It needs no token."""
+    if all_failing(visit.news.sources()):
+        response.status_code = 503
+        return Health("failing")
+    return Health("ok")
+
+
+@router.get("/pulse", include_in_schema=False)
+def pulse(visit: Visiting) -> PlainTextResponse:
+    return PlainTextResponse(version_of(visit.news))
+
+
+def version_of(news: Newshive) -> str:
+    """Changes whenever the front page would."""
+    state = (
+        news.overview(),
+        len(news.corrections.list()),
+        [source.id for source in news.sources() if source.failures],
+    )
+    return xxh64_hexdigest(repr(state).encode())
+
+
+def all_failing(sources: list[Source]) -> bool:
+    return bool(sources) and all(source.failures for source in sources)

@@ -1,0 +1,82 @@
+"""Runs the application, on a thread or in a process of its own."""
+
+import multiprocessing
+import signal
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+from newshive.api import Newshive
+from newshive.errors import StoreError
+from newshive.web.listener import Listener
+
+_INDEXING_PAUSE = 0.2
+_GRACE = 2
+"""Seconds that requests get to finish once the server is told to stop."""
+
+
+@contextmanager
+def serving(db: Path, listener: Listener) -> Iterator[None]:
+    """Serves from a thread until the block ends."""
+    import uvicorn
+
+    from newshive.web.app import create_app
+
+    # Accepted sockets inherit this. Without it, each answer's body waits 40 ms for its head to be confirmed.
+    listener.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    config = uvicorn.Config(
+        create_app(db, listener.token),
+        ws="none",
+        log_level="error",
+        access_log=False,  # An address may hold the token.
+        server_header=False,
+        timeout_graceful_shutdown=_GRACE,
+    )
+    server = uvicorn.Server(config)
+    thread = threading.Thread(target=server.run, args=([listener.socket],), daemon=True)
+    thread.start()
+    stopped = threading.Event()
+    threading.Thread(target=_keep_searchable, args=(db, stopped), daemon=True).start()
+    try:
+        yield
+    finally:
+        stopped.set()
+        server.should_exit = True
+        thread.join(2 * _GRACE)
+
+
+@contextmanager
+def serving_apart(db: Path, listener: Listener) -> Iterator[None]:
+    """For a busy process, in which each row that a page reads would wait its turn for the GIL."""
+    context = multiprocessing.get_context("spawn")
+    theirs, ours = context.Pipe(duplex=False)
+    process = context.Process(target=_serve_until_closed, args=(db, listener, theirs), daemon=True)
+    # The child inherits this, and so leaves Ctrl-C to its parent from the start.
+    usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        process.start()
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    listener.socket.close()
+    try:
+        yield
+    finally:
+        ours.close()
+        process.join(2 * _GRACE)
+        process.kill()
+
+
+def _keep_searchable(db: Path, stopped: threading.Event) -> None:
+    with suppress(StoreError), Newshive(db, create=False) as news:  # Requests report a broken database.
+        while not stopped.is_set():
+            news.prepare_search()
+            stopped.wait(_INDEXING_PAUSE)
+
+
+def _serve_until_closed(db: Path, listener: Listener, parent: Connection) -> None:
+    # The pipe also closes when the parent is killed.
+    with serving(db, listener), suppress(EOFError):
+        parent.recv()
