@@ -192,6 +192,16 @@ def test_failing_sources_are_not_a_quiet_day(empty, serve):
     assert empty.json("/healthz", status=503) == {"status": "failing"}
 
 
+def test_a_stopped_watch_is_not_a_quiet_day(empty, serve):
+    site = serve({"/feed": rss(item("/a", "Harbour bridge reopens", 10**9))})
+    with Newshive(empty.db) as news:
+        news.add_sources(f"{site.url}/feed", pages=False, delay=0)
+        news.watch(once=True, delay=0, clock=lambda: 10**9)
+        assert "not being polled" in empty.html("/")
+        news.watch(once=True, delay=0)
+    assert "not being polled" not in empty.html("/")
+
+
 def test_a_form_reaches_no_private_address(empty, serve):
     site = serve({"/feed": rss(item("/a", "Harbour bridge reopens"))})
     assert "loopback" in empty.html("/sources", "POST", form={"address": f"{site.url}/feed"}, status=400)

@@ -112,6 +112,7 @@ def test_a_token_opens_by_header_address_or_cookie(locked):
     assert "HttpOnly" in signed_in.headers["set-cookie"]
     locked.html("/", cookie=signed_in.headers["set-cookie"].partition(";")[0])
     assert locked.json("/healthz") == {"status": "ok"}
+    assert locked.ask("/healthz", "HEAD").text == ""
 
 
 def test_mistakes_are_explained(cli):

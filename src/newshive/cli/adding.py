@@ -131,4 +131,4 @@ def front_page(news: Newshive, db: Path) -> None:
             f"\nThese are the stream's last 31 days. It begins on {stream.first.date()}; listings take --all."
         )
     command = f"newshive show {topics[0].id if topics else 'a1'}{options.db_option(db)}"
-    say(f"\nNext: {command}    Also: topics, stories, bursts, search, export", "dim")
+    say(f"\nNext: {command}    Also: serve, topics, stories, bursts, search, export", "dim")

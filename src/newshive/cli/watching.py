@@ -25,7 +25,9 @@ def watch(once: bool, delay: float, port: int | None, host: str | None, no_dashb
     """
     from newshive.cli.ticker import Ticker
 
-    if (once or no_dashboard) and (port is not None or host):
+    # A settings file may name them for every command.
+    typed = map(click.get_current_context().get_parameter_source, ("port", "host"))
+    if (once or no_dashboard) and click.core.ParameterSource.COMMANDLINE in typed:
         raise click.UsageError(
             "With --once or --no-dashboard nothing is served, so give no --port or --host."
         )

@@ -25,7 +25,6 @@ HEADERS = {
     "cross-origin-resource-policy": "same-origin",
     "cache-control": "private, no-cache",
 }
-_READING = ("GET", "HEAD")
 _OPEN = ("/static/", "/healthz")
 _MONTH = 30 * 86_400
 
@@ -44,6 +43,8 @@ class Guard:
                     headers.setdefault(name, value)
             await send(message)
 
+        if scope.get("method") == "HEAD":  # Monitors send it, FastAPI refuses it, and uvicorn drops the body.
+            scope = {**scope, "method": "GET"}
         answer = self._intercept(Request(scope)) if scope["type"] == "http" else None
         await (answer or self._app)(scope, receive, send_guarded)
 
@@ -95,4 +96,4 @@ def _from_another_site(request: Request, host: str) -> bool:
     if (origin := request.headers.get("origin")) is not None:
         return origin.partition("://")[2].lower() != host.lower()
     site = request.headers.get("sec-fetch-site", "none")
-    return request.method not in _READING and site not in ("same-origin", "none")
+    return request.method != "GET" and site not in ("same-origin", "none")

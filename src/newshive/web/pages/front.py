@@ -6,7 +6,7 @@ from fastapi import APIRouter, Response
 
 from newshive import ids
 from newshive.moments import to_datetime
-from newshive.web.health import all_failing, version_of
+from newshive.web.health import all_failing, unattended, version_of
 from newshive.web.pages.browsing import usual_period
 from newshive.web.pages.cards import card
 from newshive.web.pages.following import followed
@@ -21,7 +21,12 @@ router = APIRouter()
 def front(visit: Visiting, since: str = "") -> Response:
     news = visit.news
     version, present, sources = version_of(news), news.overview(), news.sources()
-    state: dict[str, Any] = {"version": version, "sources": sources, "all_failing": all_failing(sources)}
+    state: dict[str, Any] = {
+        "version": version,
+        "sources": sources,
+        "all_failing": all_failing(sources),
+        "unattended": unattended(sources),
+    }
     if not present.articles:
         return visit.page("welcome", **state)
     since = since or usual_period(present)

@@ -39,8 +39,9 @@ function blend(page) {
     counted(unseen(bursts), "burst", "bursts"),
     counted(unseen(stories), "story", "stories"),
   ].filter(Boolean);
+  const reading = (root) => $$(".headline, .notice, h1", root).map((each) => each.textContent).join();
   $("#fresh span").textContent = news.join(", ") || "Updated";
-  $("#fresh").hidden = false;
+  $("#fresh").hidden = !news.length && reading($("main", page)) === reading($("main"));
 }
 
 async function followChanges() {
@@ -116,5 +117,5 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
-adoptZone();
+adoptZone().catch(() => {}); // An error page stays as it is.
 followChanges();
