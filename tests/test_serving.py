@@ -98,7 +98,7 @@ def test_every_answer_has_the_policy(web, path):
 
 def test_a_body_over_the_limit_is_refused(web):
     headers = {"content_type": "application/json", "content_length": str(BODY_LIMIT + 1)}
-    assert "2 MiB" in web.ask("/api/rules", "POST", status=413, **headers).text
+    assert "2 MB" in web.ask("/api/rules", "POST", status=413, **headers).text
 
 
 def test_a_token_opens_by_header_address_or_cookie(locked):

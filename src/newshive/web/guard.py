@@ -12,7 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from newshive.web.listener import is_loopback
 
 BODY_LIMIT = 2 * 2**20
-TOO_LARGE = f"A request may carry at most {BODY_LIMIT // 2**20} MiB."
+TOO_LARGE = f"A request may carry at most {BODY_LIMIT // 2**20} MB."
 HEADERS = {
     "content-security-policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src 'self'; "

@@ -27,12 +27,12 @@ def follow(visit: Visiting, id: Annotated[str, Form(pattern="^[st][0-9]+$")]) ->
     return response
 
 
-def followed(visit: Visit) -> list[Story | Topic]:
+def followed(visit: Visit, *others: str) -> list[Story | Topic]:
     """Ids lead to their successors, so two may lead to one."""
-    return list({group.id: group for group in _groups(visit)}.values())
+    return list({group.id: group for group in _groups(visit, others)}.values())
 
 
-def _groups(visit: Visit) -> Iterator[Story | Topic]:
-    for id in re.findall("[st][0-9]+", visit.recall("following"))[:_MOST]:
+def _groups(visit: Visit, others: tuple[str, ...]) -> Iterator[Story | Topic]:
+    for id in [*re.findall("[st][0-9]+", visit.recall("following")), *others][:_MOST]:
         with suppress(NotFoundError):
             yield (visit.news.story if id[0] == "s" else visit.news.topic)(id, as_of=visit.as_of)

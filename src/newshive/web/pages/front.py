@@ -34,6 +34,7 @@ def front(visit: Visiting, since: str = "") -> Response:
     looks = Looks.of(visit, present)
     returning = bool(looks.before.time) and not visit.as_of
     grown_since = looks.before.mark if returning else "24h"
+    in_rules = [id for rule in news.alerts.rules() if (id := rule.story or rule.topic)]
     response = visit.page(
         "front",
         **state,
@@ -42,7 +43,10 @@ def front(visit: Visiting, since: str = "") -> Response:
         stream=news.overview(as_of=visit.as_of) if visit.as_of else present,
         cards=[card(visit, burst) for burst in news.bursts(**period, limit=3)],
         landmarks=news.bursts(since=None, largest=True, limit=12),
-        following=[(group, news.bursts(**period, **_within(group.id), limit=2)) for group in followed(visit)],
+        following=[
+            (group, news.bursts(**period, **_within(group.id), limit=2))
+            for group in followed(visit, *in_rules)
+        ],
         topics=[
             (topic, news.stories(**period, topic=topic.id, limit=3))
             for topic in news.topics(**period, limit=6)
