@@ -65,6 +65,7 @@ def main(file: str) -> None:
         path, waiting = Path(folder, "news.db"), rows[-HELD_BACK:]
         with Newshive(path) as adding, Newshive(path) as news:
             adding.add(rows[:-HELD_BACK])
+            del rows  # or Python would look through them for garbage while a call is timed
             news.search("index")
             stream = news.overview()
             for column in ("now", "as of", "corrected"):
@@ -81,7 +82,8 @@ def main(file: str) -> None:
                 for name, times in spent.items():
                     slow = statistics.quantiles(times, n=20, method="inclusive")[-1]
                     table.setdefault(name, []).append(f"{statistics.median(times):.0f} / {slow:.0f}")
-    print(f"| Median / 95th percentile | Now | `as_of` | Now, with {CORRECTIONS} corrections |\n|---|---|---|---|")
+    print(f"| Median / 95th percentile | Now | `as_of` | Now, with {CORRECTIONS} corrections |")
+    print("|---|---|---|---|")
     for name, cells in table.items():
         print(f"| `{name}` | {' | '.join(cells)} |")
 

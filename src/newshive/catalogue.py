@@ -1,12 +1,12 @@
 """Turns the store's rows into the records that users see."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date, datetime
-from functools import cached_property, lru_cache
-from itertools import compress
+from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 from newshive import ids
@@ -15,6 +15,7 @@ from newshive.labels import Labeller, units
 from newshive.moments import to_datetime
 from newshive.period import When, bounds, last_second
 from newshive.records import Burst, Change, Count, Explanation, How, Story, Topic
+from newshive.sampling import of_the_log, sample, steady_sample
 from newshive.store import articles, bursts, cut, groups, lineage, log
 from newshive.store.database import Database
 from newshive.store.selection import Selection
@@ -22,8 +23,9 @@ from newshive.store.view import View
 from newshive.store.views import view_of
 
 SPANS = 16
-_BACKGROUND = 800
-SAMPLE = 64
+_BACKGROUND = 1200
+SAMPLE = 56
+_label = lru_cache(maxsize=2048)(Labeller.label)
 _labeller_for = lru_cache(maxsize=8)(Labeller)
 
 _WHERE_TO_LOOK = {
@@ -138,7 +140,7 @@ class Catalogue:
     def burst(self, stored: bursts.Stored) -> Burst:
         raised = stored.burst
         # With no background, the title depends on nothing that came after the burst.
-        title, _ = Labeller([]).label(articles.headlines(self.view, sample(raised.articles, SAMPLE)))
+        title = Labeller([]).title(articles.headlines(self.view, sample(raised.articles, SAMPLE)))
         return Burst(
             ids.burst_id(stored.id),
             "local" if raised.local else "global",
@@ -192,7 +194,7 @@ class Catalogue:
             if story
             else []
         )
-        labeller = Labeller(articles.openings(self.view, self._everywhere(_BACKGROUND // 4)))
+        labeller = Labeller(articles.openings(self.view, of_the_log(self.view.position, _BACKGROUND // 4)))
         own = units(articles.openings(self.view, [position])[0])
         _, shared = labeller.label(articles.openings(self.view, sample(others, SAMPLE // 2)), among=own)
         how: How
@@ -214,51 +216,40 @@ class Catalogue:
 
     def headlines(self, members: groups.Members) -> list[str]:
         """Of a sample that stands for the group."""
-        return articles.headlines(self.view, sample(members.telling, SAMPLE))
+        return self.view.recall(
+            members, lambda: articles.headlines(self.view, steady_sample(members.telling, SAMPLE))
+        )
 
     def _facts(self, members: groups.Members, period: Period, name: str | None) -> dict[str, Any]:
-        title, words = self.labeller.label(self.headlines(members))
-        times = [time for time in members.times if time is not None]
-        life = (min(times), max(times)) if times else None
+        title, words = _label(self.labeller, tuple(self.headlines(members)))
+        life = members.life
         return {
             "title": name or title,
             "name": name,
             "words": words,
             "reports": sum(members.reports),
             "articles": len(members.positions),
-            "sources": len(set(members.sources) - {None}),
+            "sources": members.outlets,
             "first": moment(life and life[0]),
             "last": moment(life and life[1]),
             "activity": activity(members, period or life),
         }
 
-    @cached_property
+    @property
     def labeller(self) -> Labeller:
-        return _labeller_for(tuple(articles.headlines(self.view, self._everywhere(_BACKGROUND))))
-
-    def _everywhere(self, count: int) -> Sequence[int]:
-        # It stays the same until the log has grown by a sixteenth, so that what is drawn from it can be kept.
-        known = self.view.position
-        coarse = max(0, known.bit_length() - 5) if known > count else 0
-        return sample(range(1, (known >> coarse << coarse) + 1), count)
+        background = of_the_log(self.view.position, _BACKGROUND)
+        return self.view.recall(
+            "labeller", lambda: _labeller_for(tuple(articles.headlines(self.view, background)))
+        )
 
 
 def activity(members: groups.Members, period: Period) -> tuple[int, ...]:
     if period is None:
         return ()
     first, length = period[0], period[1] - period[0] + 1
-    spans = Counter(
-        (time - first) * SPANS // length
-        for time in compress(members.times, members.reports)
-        if time is not None
-    )
-    return tuple(spans[span] for span in range(SPANS))
+    edges = [bisect_left(members.report_times, first - span * -length // SPANS) for span in range(SPANS + 1)]
+    return tuple(later - earlier for earlier, later in pairwise(edges))
 
 
 def moment(seconds: int | None) -> datetime | None:
     return None if seconds is None else to_datetime(seconds)
-
-
-def sample(positions: Sequence[int], count: int) -> Sequence[int]:
-    ordered = positions if isinstance(positions, range) else sorted(positions)
-    return ordered if len(ordered) <= count else [ordered[at * len(ordered) // count] for at in range(count)]

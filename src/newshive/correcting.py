@@ -6,12 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from newshive import ids
-from newshive.catalogue import Catalogue, consulting, sample
+from newshive.catalogue import Catalogue, consulting
 from newshive.errors import InputError, NotFoundError
 from newshive.listing import Listing
 from newshive.moments import to_datetime
 from newshive.period import When
 from newshive.records import Correction, CorrectionKind
+from newshive.sampling import sample
 from newshive.store import corrected, corrections, groups
 from newshive.store.corrections import OWN_STORIES, Entry, Order
 from newshive.store.database import Database

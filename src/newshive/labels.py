@@ -3,7 +3,8 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import chain
 
 from newshive.script import UNSPACED
@@ -26,8 +27,20 @@ LITTLE_WORDS = frozenset(
     this to two under up was we were what when where which while who why will with would you your
     """.split()  # noqa: SIM905
 )
+_DULL_WORDS = frozenset(
+    """add adds again aims announces ask asks back beats begins big calls chief co corp day days drop drops
+    due end ends expected expects eyes fall falls first gains get gets gives goes high higher hit hits inc
+    including jump jumps just late latest launches live low lower ltd make makes month near news next now
+    official officials only photos plan plans posts q1 q2 q3 q4 raises report reports reveals rise rises
+    second see seen sets show shows source sources st still take takes three time today top video vs warns
+    watch week wins year years monday tuesday wednesday thursday friday saturday sunday january february
+    march april june july august september october november december jan feb aug sept oct nov dec
+    """.split()  # noqa: SIM905
+)
 _PHRASE_SHARE, _NAME_SHARE = 0.55, 0.35
 _PHRASE_SAMPLE = 16
+_LONGEST_KEPT = 200
+_ESTABLISHED = 4
 _ROOT = 5
 _WORDS = 5
 
@@ -50,22 +63,24 @@ class Labeller:
         scores = {
             unit: score for unit, score in self._weighed(counts).items() if among is None or unit in among
         }
-        words: list[str] = []
-        taken: set[str] = set()
-        for unit in sorted(scores, key=scores.__getitem__, reverse=True):
-            # What only one headline of several says does not stand for the group.
-            if len(words) == _WORDS or (words and counts[unit] == 1 < len(headlines) - 1):
-                break
-            if _root(unit) not in taken:
-                places = [
-                    (text, *found[unit])
-                    for text, found in zip(headlines, spans, strict=True)
-                    if unit in found
-                ]
-                words.append(_phrase(places[:: 1 + len(places) // _PHRASE_SAMPLE], taken))
-                taken.update(_roots(words[-1]))
-        fits = [sum(scores.get(unit, 0) for unit in found) / math.sqrt(len(found) + 3) for found in spans]
-        return (headlines[fits.index(max(fits))] if headlines else ""), tuple(words)
+        # What only one headline of several says does not stand for the group.
+        ranked = sorted(scores, key=scores.__getitem__, reverse=True)[: 3 * _WORDS]
+        ranked = [unit for unit in ranked if counts[unit] > 1 or len(headlines) < 3] or ranked[:1]
+        places = {
+            unit: [
+                (text, *found[unit]) for text, found in zip(headlines, spans, strict=True) if unit in found
+            ]
+            for unit in ranked
+        }
+        ranked.sort(key=lambda unit: -scores[unit] * _appeal(unit, places[unit]))
+        words: dict[str, int] = {}
+        for unit in ranked:
+            if len(words) < (2 if unit in _DULL_WORDS else _WORDS):
+                words = _with(words, unit, places[unit])
+        return _best(headlines, scores), tuple(words)
+
+    def title(self, headlines: Sequence[str]) -> str:
+        return _best(headlines, self.weights(headlines))
 
     def weights(self, texts: Sequence[str]) -> dict[str, float]:
         """How much each unit says about these texts: the more of them hold it, and the rarer it is."""
@@ -79,12 +94,19 @@ class Labeller:
         }
 
 
-def units(text: str) -> dict[str, tuple[int, int]]:
+def units(text: str) -> Mapping[str, tuple[int, int]]:
     """Where each telling unit first stands, by its lower-case spelling."""
+    return _units_of_headline(text) if len(text) < _LONGEST_KEPT else _units(text)
+
+
+def _units(text: str) -> dict[str, tuple[int, int]]:
     found: dict[str, tuple[int, int]] = {}
     for unit, span in telling_units(text):
         found.setdefault(unit, span)
     return found
+
+
+_units_of_headline = lru_cache(maxsize=1 << 14)(_units)
 
 
 def telling_units(text: str) -> Iterator[tuple[str, tuple[int, int]]]:
@@ -98,6 +120,48 @@ def telling_units(text: str) -> Iterator[tuple[str, tuple[int, int]]]:
 def clumsiness(headline: str) -> float:
     """1 for a plain statement, and more for a question, a teaser, a cut-off line or a service item."""
     return 1.5 if _CLUMSY.search(headline) else 1.0
+
+
+def _best(headlines: Sequence[str], scores: Mapping[str, float]) -> str:
+    def fit(headline: str) -> float:
+        found = units(headline)
+        return sum([scores.get(unit, 0) for unit in found]) / math.sqrt(len(found) + 6)
+
+    # Only the best few can win, so the rest are not searched for clumsiness.
+    return max(
+        sorted(headlines, key=fit, reverse=True)[:12], key=lambda one: fit(one) / clumsiness(one), default=""
+    )
+
+
+def _appeal(unit: str, places: list[_Place]) -> float:
+    """Names tell a reader the most, and the words that any headline might have the least."""
+    if unit in _DULL_WORDS:
+        return 0.3
+    # At the start of a headline, a capital says nothing.
+    inside = [text[start].isupper() for text, start, _ in places[:_PHRASE_SAMPLE] if start]
+    return 1.5 if all(inside) and len(places) >= _ESTABLISHED else 1.0
+
+
+def _with(words: dict[str, int], unit: str, places: list[_Place]) -> dict[str, int]:
+    """Adds a unit's phrase to the words, each with its number of uses.
+
+    It takes the place of a word that it holds and accounts for: "bank" becomes "central bank".
+    """
+    taken = {root for word in words for root in _roots(word)}
+    if _root(unit) in taken:
+        return words
+    some = places[:: 1 + len(places) // _PHRASE_SAMPLE]
+    phrase = _phrase(some, set())
+    shared = [word for word in words if not set(_roots(word)).isdisjoint(_roots(phrase))]
+    if len(shared) == 1:
+        (earlier,), (first, _, rest) = shared, phrase.partition(" ")
+        whole = f"{earlier} {rest}" if rest and earlier.endswith(f" {first}") else phrase
+        if earlier.lower() in whole.lower() and 2 * len(places) >= words[earlier]:
+            return {whole if word == earlier else word: uses for word, uses in words.items()}
+        # After "Google", "Google Glass" says more than "Glass" does.
+        if phrase.istitle() and phrase.count(" ") == 1:
+            return words | {phrase: len(places)}
+    return words | {_phrase(some, taken) if shared else phrase: len(places)}
 
 
 def _root(unit: str) -> str:

@@ -37,7 +37,7 @@ def burst(burst: Burst, cited: Sequence[Article]) -> Words:
 
 
 def story(id: str, cited: Sequence[Article]) -> Words:
-    title, _ = Labeller([]).label([headline(one.title, one.text) for one in cited])
+    title = Labeller([]).title([headline(one.title, one.text) for one in cited])
     return Words(
         title=f"New story: {_inert(title)}", body=_citing(f"{len(cited)} reports so far ({id}).", cited)
     )

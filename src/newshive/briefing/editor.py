@@ -8,8 +8,9 @@ from newshive import ids
 from newshive.briefing.brief import Brief, BriefItem, BriefSection
 from newshive.briefing.lead import lead
 from newshive.briefing.story import in_order_of_publication
-from newshive.catalogue import SAMPLE, Catalogue, moment, sample
+from newshive.catalogue import SAMPLE, Catalogue, moment
 from newshive.period import When, bounds
+from newshive.sampling import steady_sample
 from newshive.store import alerts, articles, bursts, corrected, cut, groups, lineage
 from newshive.store.selection import Selection
 
@@ -80,7 +81,7 @@ class _Editor:
             self._catalogue.story(number, Selection()),
             lead(self._catalogue, list(fresh), _SENTENCES),
         )
-        labelling = articles.cited(self._view, sample(members.telling, SAMPLE)).values()
+        labelling = articles.cited(self._view, steady_sample(members.telling, SAMPLE)).values()
         linked = [one for one in labelling if one.title == story.title] + [one.article for one in summary]
         return BriefItem(
             story=story,

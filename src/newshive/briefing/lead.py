@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from newshive.briefing.sentences import sentences
-from newshive.catalogue import Catalogue, sample
+from newshive.catalogue import Catalogue
 from newshive.labels import clumsiness, units
 from newshive.profiles import Sentence
+from newshive.sampling import sample
 from newshive.script import headline
 from newshive.store import articles
 

@@ -3,8 +3,9 @@
 import math
 from collections import Counter
 
-from newshive.catalogue import Catalogue, sample
+from newshive.catalogue import Catalogue
 from newshive.profiles import Related
+from newshive.sampling import sample
 from newshive.store import articles, groups, lineage
 from newshive.store.selection import Selection
 

@@ -7,8 +7,9 @@ from itertools import compress
 from newshive.briefing.lead import lead
 from newshive.briefing.names import names_and_places
 from newshive.briefing.spans import Ruler
-from newshive.catalogue import Catalogue, sample
+from newshive.catalogue import Catalogue
 from newshive.profiles import Citation, Outlet, Piece, StoryProfile
+from newshive.sampling import sample
 from newshive.store import articles, groups
 from newshive.store.selection import Selection
 

@@ -30,8 +30,8 @@ class Database:
     def __init__(self, path: Path | None, *, create: bool) -> None:
         """With no path, the database lives in memory."""
         self.path = path
-        self.last_view: tuple[object, object] = None, None
-        """Kept for `views`."""
+        self.views: object = None
+        """Where `store.views` keeps them."""
         if path and not create and not path.exists():
             raise StoreError(
                 f"There is no database at {path}. Make one with `newshive run`, or name yours with --db."
@@ -39,7 +39,7 @@ class Database:
         with self._translated():
             # As an absolute path, a file named ":memory:" is a file like any other.
             self.sql = sqlite3.connect(
-                path.absolute() if path else ":memory:", PATIENCE, isolation_level=None
+                path.absolute() if path else ":memory:", PATIENCE, isolation_level=None, cached_statements=512
             )
         try:
             with self._translated():
@@ -48,6 +48,8 @@ class Database:
             self._migrate()
             # In KiB. The usual 2 MB hold too little of the indexes.
             self.sql.execute("PRAGMA cache_size = -65536")
+            # A view's tables are small, and are written for every query that follows a change.
+            self.sql.execute("PRAGMA temp_store = MEMORY")
             # In pages. Fewer checkpoints copy the indexes less often.
             self.sql.execute("PRAGMA wal_autocheckpoint = 4000")
         except BaseException:

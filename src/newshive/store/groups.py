@@ -1,18 +1,21 @@
 """Queries about stories and topics."""
 
-from collections.abc import Iterator
-from itertools import compress, pairwise
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain, compress, pairwise
 
 from newshive.moments import DAY, UNDATED
+from newshive.store import log
 from newshive.store.cut import clock
 from newshive.store.selection import WHOLE, Page, Selection
-from newshive.store.view import View
+from newshive.store.view import View, listed
 
 _YEAR = 366 * DAY
 
 
-class Members(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Members:
     """A group's articles in no order, as a column for each field."""
 
     positions: list[int]
@@ -21,7 +24,21 @@ class Members(NamedTuple):
     sources: list[str | None]
     stories: list[int]
 
-    @property
+    @cached_property
+    def life(self) -> tuple[int, int] | None:
+        times = _dated(self.times)
+        return (min(times), max(times)) if times else None
+
+    @cached_property
+    def report_times(self) -> list[int]:
+        """In order."""
+        return sorted(_dated(compress(self.times, self.reports)))
+
+    @cached_property
+    def outlets(self) -> int:
+        return len(set(self.sources) - {None})
+
+    @cached_property
     def telling(self) -> list[int]:
         """The positions of its reports or, if it has none, of all it has."""
         return list(compress(self.positions, self.reports)) or self.positions
@@ -29,11 +46,13 @@ class Members(NamedTuple):
 
 def span(view: View) -> tuple[int | None, int | None]:
     """The first time of any article, and the end of the stream, which a date far ahead does not move."""
-    if "span" not in view.memo:
-        first = _times(view, "time IS NOT NULL", "time LIMIT 1")
-        view.memo["span"] = min(first, default=None), _end(view)
-    found: tuple[int | None, int | None] = view.memo["span"]
-    return found
+    return view.recall(
+        "span", lambda: (min(_times(view, "time IS NOT NULL", "time LIMIT 1"), default=None), _end(view))
+    )
+
+
+def _dated(times: Iterable[int | None]) -> list[int]:
+    return [time for time in times if time is not None]
 
 
 def _end(view: View) -> int | None:
@@ -76,22 +95,45 @@ def top_topics(view: View, selection: Selection, page: Page) -> list[int]:
 
 
 def _coverage(view: View, selection: Selection) -> str:
-    # The plus keeps SQLite on the index of times, so that the cost follows the window and not the archive.
-    by = "story" if selection.since is None or selection.topic else "+story"
-    return f"""SELECT story, sum(report) AS reports, sum(original = 0) AS originals, count(*) AS articles
-        FROM {view.placements("story, report, original", selection)} GROUP BY {by} HAVING story > 0"""
+    """Each story's counts. Only the stories that the view has changed need its slower query."""
+    counts = "story, sum(report) AS reports, sum(original = 0) AS originals, count(*) AS articles"
+    # Reading the index of stories whole saves a sort. For a short period, that of times is far less to read.
+    by_story = selection.topic is not None or _is_wide(view, selection)
+    changed = listed(view.recall("changed", view.changed_stories))
+    # The count keeps SQLite from making the tests of a story on each of its articles.
+    story = "iif(count(*), story, 0)"
+    stored = f"""SELECT {counts} FROM placements INDEXED BY placements_by_{"story" if by_story else "time"}
+        WHERE {view.where(replace(selection, muted=True))} AND {view.known} GROUP BY story
+        HAVING {story} NOT IN ({changed}) AND {story} > 0 AND {view.audible(selection, story)}"""
+    if not changed:
+        return stored
+    theirs = view.placements("story, report, original", selection, f"story IN ({changed})", by_story=True)
+    return f"{stored} UNION ALL SELECT {counts} FROM {theirs} GROUP BY story HAVING {story} > 0"
+
+
+def _is_wide(view: View, selection: Selection) -> bool:
+    """Whether the period holds over a quarter of what is stored, to judge by where the clock stood."""
+    stored = log.last_position(view.db)
+    reading = clock(view.db, view.position - stored // 4)
+    return selection.since is None or (reading is not None and selection.since <= reading)
 
 
 def _ranked(view: View, level: str, groups: str, selection: Selection, page: Page) -> list[int]:
     # Where most articles are routine, the rest are of the same kind and came before it was known as such.
     query = f"""SELECT {level} FROM {groups}
         ORDER BY 3 * reports >= originals DESC, reports DESC, articles DESC, {level} DESC {page.sql}"""
-    return [group for (group,) in view.db.sql.execute(query, selection.parameters)]
+    return view.recall(
+        (query, selection), lambda: [group for (group,) in view.db.sql.execute(query, selection.parameters)]
+    )
 
 
 def members(view: View, selection: Selection) -> Members:
-    columns = "position, time, report, source, story"
-    return Members(*view.db.columns(columns, view.placements(columns, selection), selection.parameters))
+    def read() -> Members:
+        columns = "position, time, report, source, story"
+        parts = [view.db.columns(columns, part, selection.parameters) for part in view.parts(selection)]
+        return Members(*(list(chain(*column)) for column in zip(*parts, strict=True)))
+
+    return view.recall(("members", selection), read)
 
 
 def positions(view: View, selection: Selection) -> list[int]:
@@ -111,14 +153,18 @@ def gainers(
     view: View, first_position: int, selection: Selection, new: bool | None = None, page: Page = WHOLE
 ) -> list[tuple[int, int, int]]:
     """The stories with the most reports from that position on, and their reports before and now."""
-    lately = view.placements("story", selection, f"report AND position >= {first_position:d}")
-    earlier = view.placements("1", selection, f"story = gainer AND report AND +position < {first_position:d}")
-    before = f"(SELECT count(*) FROM {earlier})"
-    query = f"""SELECT gainer, {before}, {before} + gained FROM (
-            SELECT story AS gainer, count(*) AS gained FROM {lately} GROUP BY +story HAVING story > 0
-            ORDER BY gained DESC, story LIMIT -1
-        ) WHERE {"1" if new is None else f"{'NOT' * new} EXISTS {earlier}"} {page.sql}"""
-    return view.db.sql.execute(query, selection.parameters).fetchall()
+    # The few that are new are read from the table, which is in the order of the log.
+    lately = f"""SELECT {view.story_of()} AS gainer, count(*) AS gained FROM placements NOT INDEXED
+        WHERE position BETWEEN {first_position:d} AND {view.position} AND report
+            AND {view.where(selection, view.story_of())}
+        GROUP BY 1 HAVING gainer > 0 ORDER BY gained DESC, gainer"""
+    earlier = f"story = gainer AND report AND +position < {first_position:d}"
+    before = view.placements("1", Selection(source=selection.source), earlier, by_story=True)
+    kind = "1" if new is None else f"{'NOT' * new} EXISTS {before}"
+    query = f"""SELECT gainer, (SELECT count(*) FROM {before}), gained
+        FROM (SELECT * FROM ({lately} LIMIT -1) WHERE {kind} {page.sql})"""
+    rows = view.db.sql.execute(query, selection.parameters)
+    return [(story, count, count + gained) for story, count, gained in rows]
 
 
 def daily_counts(

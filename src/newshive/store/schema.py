@@ -61,7 +61,7 @@ CREATE TABLE placements (
     runner_up_score REAL NOT NULL,
     clock INTEGER  -- the stream's, once the article was seen. It never falls, so a time finds its position
 );
-CREATE INDEX placements_by_story ON placements (story, time, report, original, source);
+CREATE INDEX placements_by_story ON placements (story, time, report, original, source, placed);
 CREATE INDEX placements_by_time ON placements (time, story, report, original);
 CREATE INDEX placements_by_original ON placements (original) WHERE original > 0;
 

@@ -28,16 +28,18 @@ def find(view: View, match: str, selection: Selection, page: Page) -> list[int]:
     # The index holds each article's latest words, which a view of the past may not know.
     query = f"SELECT article FROM entries WHERE kind = 'revision' AND number > ? AND article <= {saved}"
     revised = listed({at for (at,) in db.sql.execute(query, (view.cut.entry,))} if view.cut else ())
-    db.sql.execute(f"CREATE VIRTUAL TABLE temp.unsaved USING {SEARCH_TABLE}")
-    _index(db, "unsaved", _between(saved, view.position), view.latest)
-    _index(db, "unsaved", f"position IN ({revised})", view.latest)
-    chosen = view.where(selection, view.story_of())
-    query = f"""SELECT position FROM placements WHERE {chosen} AND position IN (
-            SELECT rowid FROM search(:match) WHERE rowid <= {saved} AND rowid NOT IN ({revised})
-            UNION ALL SELECT rowid FROM unsaved(:match)
-        ) ORDER BY time DESC, position DESC {page.sql}"""
+    matches = f"SELECT rowid FROM search(:match) WHERE rowid <= {saved} AND rowid NOT IN ({revised})"
+    if unsaved := revised or saved < view.position:
+        db.sql.execute(f"CREATE VIRTUAL TABLE temp.unsaved USING {SEARCH_TABLE}")
+        _index(db, "unsaved", _between(saved, view.position), view.latest)
+        _index(db, "unsaved", f"position IN ({revised})", view.latest)
+        matches += " UNION ALL SELECT rowid FROM unsaved(:match)"
+    query = f"""SELECT position FROM placements NOT INDEXED
+        WHERE {view.where(selection, view.story_of())} AND position IN ({matches})
+        ORDER BY time DESC, position DESC {page.sql}"""
     found = [position for (position,) in db.sql.execute(query, selection.parameters | {"match": match})]
-    db.sql.execute("DROP TABLE unsaved")
+    if unsaved:
+        db.sql.execute("DROP TABLE unsaved")
     return found
 
 

@@ -6,25 +6,28 @@ and where nothing differs a view costs nothing.
 """
 
 import json
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from newshive.store import log, schema
 from newshive.store.cut import Cut
 from newshive.store.database import Database
 from newshive.store.selection import Selection
 
+T = TypeVar("T")
+
 _OVERLAY = (
-    """CREATE TEMP TABLE IF NOT EXISTS moved
-        (position INTEGER PRIMARY KEY, time INTEGER, source TEXT, original, report, story INTEGER)""",
-    "CREATE INDEX IF NOT EXISTS temp.moved_by_story ON moved (story)",
-    "CREATE TEMP TABLE IF NOT EXISTS refiled (story INTEGER PRIMARY KEY, topic INTEGER)",
-    "CREATE INDEX IF NOT EXISTS temp.refiled_by_topic ON refiled (topic)",
-    "DELETE FROM moved",
-    "DELETE FROM refiled",
+    """CREATE TEMP TABLE IF NOT EXISTS {moved} (
+        position INTEGER PRIMARY KEY, time INTEGER, source TEXT, original, report, story INTEGER, stored
+    )""",
+    "CREATE INDEX IF NOT EXISTS temp.{moved}_by_story ON {moved} (story)",
+    "CREATE TEMP TABLE IF NOT EXISTS {refiled} (story INTEGER PRIMARY KEY, topic INTEGER)",
+    "CREATE INDEX IF NOT EXISTS temp.{refiled}_by_topic ON {refiled} (topic)",
+    "DELETE FROM {moved}",
+    "DELETE FROM {refiled}",
 )
+_REMEMBERED = 400
 
 
 class Reshaping(NamedTuple):
@@ -50,7 +53,7 @@ class Marks:
 
 
 class View:
-    """Get one from `views.view_of`. It is good until its transaction ends or another view is made."""
+    """Get one from `views.view_of`. It is good until its transaction ends or another like it is made."""
 
     def __init__(self, db: Database, cut: Cut | None) -> None:
         self.db, self.cut = db, cut
@@ -63,41 +66,67 @@ class View:
         self.marks = {"story": Marks(), "topic": Marks()}
         self.moved_by: dict[int, int] = {}
         """The correction that moved each article, by its position."""
-        self.memo: dict[object, Any] = {}
-        """For answers that hold as long as the view does."""
-        self._moved = self._refiled = False
+        self._memo: dict[Hashable, Any] = {}
+        # A page may ask about the past and the present in turn, so each has its own tables.
+        self._moved, self._refiled = (f"{table}_{'then' if cut else 'now'}" for table in ("moved", "refiled"))
+        self._any_moved = self._any_refiled = False
 
     def clear(self) -> None:
         """Takes over the connection's temporary tables. Until then, the view is of what is stored."""
         for statement in _OVERLAY:
-            self.db.sql.execute(statement)
+            self.db.sql.execute(statement.format(moved=self._moved, refiled=self._refiled))
+
+    def recall(self, question: Hashable, answer: Callable[[], T]) -> T:
+        """Keeps an answer for as long as the view lasts. Only for a view that is complete."""
+        if question not in self._memo:
+            if len(self._memo) >= _REMEMBERED:
+                self._memo.clear()
+            self._memo[question] = answer()
+        known: T = self._memo[question]
+        return known
 
     def move(self, stories: Iterable[tuple[int, int]]) -> None:
         """Takes pairs of an article's position and the story in which it is seen."""
-        for story, positions in _by_second(stories):
-            self._moved = True
+        if pairs := dict(stories):
+            self._any_moved = True
             self.db.sql.execute(
-                """REPLACE INTO moved SELECT position, time, source, original, report, ?
-                FROM json_each(?) CROSS JOIN placements ON position = value""",
-                (story, positions),
+                f"""REPLACE INTO {self._moved} SELECT position, time, source, original, report, value, story
+                FROM json_each(?) CROSS JOIN placements ON position = CAST(key AS INTEGER)""",
+                (json.dumps(pairs),),
             )
 
     def refile(self, topics: Iterable[tuple[int, int]]) -> None:
         """Takes pairs of a story and the topic in which it is seen."""
-        for topic, stories in _by_second(topics):
-            self._refiled = True
-            self.db.sql.execute("REPLACE INTO refiled SELECT value, ? FROM json_each(?)", (topic, stories))
+        if pairs := dict(topics):
+            self._any_refiled = True
+            query = f"REPLACE INTO {self._refiled} SELECT CAST(key AS INTEGER), value FROM json_each(?)"
+            self.db.sql.execute(query, (json.dumps(pairs),))
 
-    def placements(self, columns: str, selection: Selection, condition: str = "1") -> str:
+    def changed_stories(self) -> set[int]:
+        """Those that have lost or gained articles here."""
+        gained, lost = (
+            self.db.columns("DISTINCT story, DISTINCT stored", self._moved) if self._any_moved else ([], [])
+        )
+        return {*gained, *lost}
+
+    def placements(
+        self, columns: str, selection: Selection, condition: str = "1", by_story: bool = False
+    ) -> str:
         """A table of the selected articles. Its query takes `selection.parameters`."""
+        parts = (f"SELECT {columns} FROM {part}" for part in self.parts(selection, condition, by_story))
+        return f"({' UNION ALL '.join(parts)})"
+
+    def parts(self, selection: Selection, condition: str = "1", by_story: bool = False) -> list[str]:
+        """The same, as what follows FROM in one or two queries. Apart, they are read twice as fast."""
         where = f"{self.where(selection)} AND {condition}"
-        grouped = selection.story is not None or selection.topic is not None
-        stored = f"""SELECT {columns} FROM placements {"INDEXED BY placements_by_story" * grouped}
-            WHERE {where} AND {self.known}"""
-        if not self._moved:
-            return f"({stored})"
-        return f"""({stored} AND +position NOT IN (SELECT position FROM moved)
-            UNION ALL SELECT {columns} FROM moved WHERE {where})"""
+        grouped = by_story or selection.story is not None or selection.topic is not None
+        stored = f"placements {'INDEXED BY placements_by_story' * grouped} WHERE {where} AND {self.known}"
+        if not self._any_moved:
+            return [stored]
+        return [
+            f"{stored} AND +position NOT IN (SELECT position FROM {self._moved})",
+            f"{self._moved} WHERE {where}",
+        ]
 
     def where(self, selection: Selection, story: str = "story") -> str:
         """A condition on rows with a time and a source, whose story is the expression `story`."""
@@ -124,20 +153,20 @@ class View:
     def stories_in(self, topics: str) -> str:
         """A query for the stories of the listed topics, some of which may be empty."""
         stored = f"SELECT story FROM filings WHERE topic IN ({topics})"
-        if not self._refiled:
+        if not self._any_refiled:
             return stored
-        return f"""{stored} AND +story NOT IN (SELECT story FROM refiled)
-            UNION ALL SELECT story FROM refiled WHERE topic IN ({topics})"""
+        return f"""{stored} AND +story NOT IN (SELECT story FROM {self._refiled})
+            UNION ALL SELECT story FROM {self._refiled} WHERE topic IN ({topics})"""
 
     def story_of(self, placements: str = "placements") -> str:
         """An expression for the story of a row of the placements table, which goes by that name."""
         stored = f"{placements}.story"
-        moved = f"SELECT moved.story FROM moved WHERE moved.position = {placements}.position"
-        return f"ifnull(({moved}), {stored})" if self._moved else stored
+        moved = f"SELECT moved.story FROM {self._moved} AS moved WHERE moved.position = {placements}.position"
+        return f"ifnull(({moved}), {stored})" if self._any_moved else stored
 
     def topic_of(self, story: str) -> str:
         """An expression for the topic of a story, or 0. A column in `story` needs its table's name."""
-        tables = ["refiled", "filings"] if self._refiled else ["filings"]
+        tables = [self._refiled, "filings"] if self._any_refiled else ["filings"]
         looks = (f"(SELECT topic FROM {table} WHERE {table}.story = {story})" for table in tables)
         return f"coalesce({', '.join(looks)}, 0)"
 
@@ -145,10 +174,3 @@ class View:
 def listed(numbers: Iterable[int]) -> str:
     """What stands between the brackets of SQL's IN."""
     return ",".join(map("{:d}".format, numbers))
-
-
-def _by_second(pairs: Iterable[tuple[int, int]]) -> list[tuple[int, str]]:
-    firsts = defaultdict(list)
-    for first, second in pairs:
-        firsts[second].append(first)
-    return [(second, json.dumps(numbers)) for second, numbers in firsts.items()]

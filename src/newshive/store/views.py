@@ -1,5 +1,6 @@
-"""Makes views, and keeps a connection's last one for as long as the file stays the same."""
+"""Makes views, and keeps a connection's latest for as long as the file stays the same."""
 
+from dataclasses import dataclass, field
 from itertools import count
 
 from newshive.store import corrected, past
@@ -10,20 +11,30 @@ from newshive.store.view import View
 _serial = count(1)
 
 
+@dataclass(slots=True)
+class _Kept:
+    state: tuple[int, ...] = ()
+    views: dict[bool, View] = field(default_factory=dict)
+    """One of the present, and one of the past."""
+
+
 def view_of(db: Database, cut: Cut | None = None) -> View:
     """The caller holds a transaction. With no cut, the view is of the present."""
-    state, view = db.last_view
-    if state != _state(db, cut) or not isinstance(view, View):
+    kept = db.views
+    if not isinstance(kept, _Kept) or kept.state != _state(db):
+        kept = db.views = _Kept()
+    view = kept.views.get(cut is None)
+    if not view or view.cut != cut:
         db.sql.execute(f"PRAGMA temp.user_version = {next(_serial)}")
         view = View(db, cut)
         view.clear()
         if cut:
             past.rewind(view)
         corrected.apply(view)
-        db.last_view = _state(db, cut), view
+        kept.state, kept.views[cut is None] = _state(db), view
     return view
 
 
-def _state(db: Database, cut: Cut | None) -> tuple[object, ...]:
-    # In turn: others' writes, our own, and whether a rollback has taken the view's tables with it.
-    return cut, db.value("PRAGMA data_version"), db.sql.total_changes, db.value("PRAGMA temp.user_version")
+def _state(db: Database) -> tuple[int, ...]:
+    # In turn: others' writes, our own, and whether a rollback has taken a view's tables with it.
+    return db.value("PRAGMA data_version"), db.sql.total_changes, db.value("PRAGMA temp.user_version")
