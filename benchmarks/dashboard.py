@@ -1,9 +1,9 @@
 """Times the pages and the API over HTTP, idle and while `newshive run` adds to the same database.
 
-    uv run python benchmarks/dashboard.py FILE.jsonl.gz [--rounds 40] [--rate 100]
+    uv run python benchmarks/dashboard.py FILE.jsonl.gz [--rounds 40] [--rates 0 100 inf]
 
 FILE fills the database. The ingest then feeds it again and again through standard input, with later dates and
-reversed headlines so that the rows are no reprints: `--rate` articles a second, and then as fast as it can.
+reversed headlines so that the rows are no reprints, at each of `--rates` in articles a second.
 One client asks for each address in turn, about stories, topics and words drawn from those that lead.
 """
 
@@ -23,6 +23,7 @@ from contextlib import contextmanager, nullcontext
 from datetime import datetime, timedelta
 from http.client import HTTPConnection
 from itertools import chain, count, islice
+from math import inf
 from pathlib import Path
 from statistics import median, quantiles
 from urllib.parse import quote
@@ -50,7 +51,7 @@ def sequel(file: Path) -> Iterator[bytes]:
 
 
 @contextmanager
-def ingesting(db: Path, rows: Iterator[bytes], rate: int | None) -> Iterator[None]:
+def ingesting(db: Path, rows: Iterator[bytes], rate: float) -> Iterator[None]:
     command, stop = [*NEWSHIVE, "run", "-", "--db", db], threading.Event()
     quiet = subprocess.DEVNULL
     with (
@@ -59,8 +60,8 @@ def ingesting(db: Path, rows: Iterator[bytes], rate: int | None) -> Iterator[Non
     ):
 
         def feed() -> None:
-            while not stop.wait(1 if rate else 0):
-                run.stdin.write(b"".join(islice(rows, rate or 500)))
+            while not stop.wait(0 if rate == inf else 1):
+                run.stdin.write(b"".join(islice(rows, 500 if rate == inf else round(rate))))
                 run.stdin.flush()
 
         stored, feeder = news.overview().articles, threading.Thread(target=feed)
@@ -117,16 +118,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("file", type=Path)
     parser.add_argument("--rounds", type=int, default=40)
-    parser.add_argument("--rate", type=int, default=100)
+    parser.add_argument("--rates", type=float, nargs="+", default=[0, 100, inf])
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         db, rows = Path(folder, "news.db"), sequel(options.file)
         subprocess.run([*NEWSHIVE, "run", options.file, "--db", db], check=True, capture_output=True)
-        loads = {
-            "idle": nullcontext(),
-            f"{options.rate} articles a second": ingesting(db, rows, options.rate),
-            "flat out": ingesting(db, rows, None),
-        }
         command = [*NEWSHIVE, "serve", "--port", "0", "--db", db]
         with Newshive(db) as news:
             news.prepare_search()
@@ -134,13 +130,13 @@ def main() -> None:
                 try:
                     host = re.search(r"http://([^/]+)", server.stderr.readline())[1]
                     measure(host, subjects(news, 1))  # compiles the templates
-                    for name, load in loads.items():
+                    for rate in options.rates:
                         drawn = subjects(news, options.rounds)
-                        with load:
+                        with ingesting(db, rows, rate) if rate else nullcontext():
                             before, started = news.overview().articles, time.perf_counter()
                             times = measure(host, drawn)
                             after, seconds = news.overview().articles, time.perf_counter() - started
-                        print(f"{name}: from {before:,} to {after:,} articles in {seconds:.0f} s")
+                        print(f"{rate:g} a second: from {before:,} to {after:,} articles in {seconds:.0f} s")
                         report(times)
                 finally:
                     server.terminate()

@@ -32,7 +32,7 @@ def _organised(view: View, level: str, groups: list[int]) -> list[Reshaping]:
     query = f"""
         WITH RECURSIVE parts (id) AS (
             SELECT value FROM json_each(:groups)
-            UNION SELECT subject FROM changes JOIN parts
+            UNION SELECT subject FROM changes INDEXED BY changes_by_other JOIN parts
                 ON kind = :merged AND other = parts.id AND {view.known}
         )
         SELECT position, time, kind = :merged, subject, other FROM changes JOIN placements USING (position)

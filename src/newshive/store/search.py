@@ -99,10 +99,17 @@ def _between(after: int, last: int) -> str:
 
 
 def _index(db: Database, table: str, condition: str, shown: str = "latest") -> None:
-    rows = db.sql.execute(f"SELECT position, title, text FROM {shown} WHERE {condition}")
+    insert = f"INSERT INTO {table} (rowid, title, text)"
+    select = f"SELECT position, title, text FROM {shown} WHERE ({condition})"
+    # ASCII needs no spacing. It goes in one statement, which leaves the GIL to a server's other threads.
+    plain = "length(title || text) = length(CAST(title || text AS BLOB))"
+    db.sql.execute(f"{insert} {select} AND {plain}")
     db.sql.executemany(
-        f"INSERT INTO {table} (rowid, title, text) VALUES (?, ?, ?)",
-        ((position, _spaced(title), _spaced(text)) for position, title, text in rows),
+        f"{insert} VALUES (?, ?, ?)",
+        (
+            (at, _spaced(title), _spaced(text))
+            for at, title, text in db.sql.execute(f"{select} AND NOT {plain}")
+        ),
     )
 
 
