@@ -21,10 +21,11 @@ from newshive.following import DELAY, Source, Subscribed, Update, Watched
 from newshive.listing import Listing
 from newshive.methods import Adaptive, Hive, Method, method_named
 from newshive.period import RECENT, When
+from newshive.raised import FEWEST_PER_DAY, MOST_PER_DAY
 from newshive.reader import Reader
 from newshive.records import Added, Article, Burst, Count, Overview, Progress, Pruned
 from newshive.rows import Layout, Problem, Row
-from newshive.store import articles, bursts, files, sources
+from newshive.store import articles, bursts, files, log, sources
 from newshive.store.database import Database
 from newshive.store.selection import Page, Selection
 from newshive.swarming import TURNS, Crawled, HiveView, Membership
@@ -60,12 +61,23 @@ class Newshive(Reader):
     """
 
     def __init__(
-        self, path: PathLike | None = None, *, method: Method | str | None = None, create: bool = True
+        self,
+        path: PathLike | None = None,
+        *,
+        method: Method | str | None = None,
+        bursts_per_day: float | None = None,
+        create: bool = True,
     ) -> None:
         """`method` defaults to the one that the database records, and for a new database to `adaptive`.
 
-        A method's name alone accepts whichever settings the database records for it.
+        A method's name alone accepts whichever settings the database records for it. `bursts_per_day` is
+        about how many bursts are wanted at most, from now on. The database keeps it, and starts with 12.
         """
+        if bursts_per_day is not None and not FEWEST_PER_DAY <= bursts_per_day <= MOST_PER_DAY:
+            raise InputError(
+                f"Bursts per day cannot be {bursts_per_day:g}. Give {FEWEST_PER_DAY} to {MOST_PER_DAY}."
+            )
+        self._bursts_per_day = bursts_per_day
         self._any_settings = isinstance(method, str)
         self._asked_method = method_named(method) if isinstance(method, str) else method
         file = None if path is None else Path(path).expanduser()
@@ -80,7 +92,7 @@ class Newshive(Reader):
         self._locked = False
         self._writer: Writer | None = None
         self._colony: Colony | None = None
-        self._courier = Courier(self._db, lambda: False)
+        self._courier = Courier(self._db, lambda: self.overview().learning)
         self.corrections = Corrections(self._db)
         self.alerts = Alerts(self._db, self._courier)
 
@@ -246,7 +258,15 @@ class Newshive(Reader):
         with consulting(self._db, as_of) as catalogue:
             first, last = catalogue.period(Selection()) or (None, None)
             known = catalogue.view.position
-            return Overview(self._method().name, known, moment(first), moment(last), ids.article_key(known))
+            return Overview(
+                self._method().name,
+                known,
+                moment(first),
+                moment(last),
+                ids.article_key(known),
+                bursts.learning(catalogue.view),
+                log.bursts_per_day(self._db),
+            )
 
     def hive(
         self,
@@ -344,6 +364,9 @@ class Newshive(Reader):
             method = self._method()
         chosen = method_named(method) if isinstance(method, str) else method
         self._writer = self._colony = None
+        if self._bursts_per_day:
+            self._sound_writer()  # which stores the number
+            self._writer = None
         rebuild(self._db, chosen, int(time.time()) if mend_clock else None, on_progress)
         self._asked_method = None
 
@@ -388,6 +411,8 @@ class Newshive(Reader):
             with self._db.reading():
                 method = self._method()
             self._writer = Writer(self._db, method, self._courier.post)
+            if self._bursts_per_day:
+                self._writer.want_bursts(self._bursts_per_day)
         return self._writer
 
     def _log(

@@ -9,12 +9,12 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
-from newshive import ids
+from newshive import course, ids
 from newshive.errors import NotFoundError
 from newshive.labels import Labeller, units
 from newshive.moments import to_datetime
 from newshive.period import When, bounds, last_second
-from newshive.records import Burst, Change, Count, Explanation, How, Story, Topic
+from newshive.records import Burst, Change, Count, Explanation, How, Phase, Story, Topic
 from newshive.sampling import of_the_log, sample, steady_sample
 from newshive.store import articles, bursts, cut, groups, lineage, log
 from newshive.store.database import Database
@@ -124,6 +124,7 @@ class Catalogue:
         return Story(
             id=ids.story_id(number),
             topic=ids.topic_id(topic) if topic else None,
+            phase=self._phase(number, period[1] if period else groups.span(self.view)[1]),
             muted=number in self.view.marks["story"].muted or topic in self.view.marks["topic"].muted,
             **self._facts(members, period, self.view.marks["story"].names.get(number)),
         )
@@ -140,17 +141,24 @@ class Catalogue:
     def burst(self, stored: bursts.Stored) -> Burst:
         raised = stored.burst
         # With no background, the title depends on nothing that came after the burst.
-        title = Labeller([]).title(articles.headlines(self.view, sample(raised.articles, SAMPLE)))
+        title, words = Labeller([]).label(articles.headlines(self.view, sample(raised.articles, SAMPLE)))
+        times, start = bursts.times(self.view, raised)
+        peak, end = course.peak_and_end(times, raised.detected, groups.span(self.view)[1])
         return Burst(
-            ids.burst_id(stored.id),
-            "local" if raised.local else "global",
-            moment(raised.detected),
-            ids.story_id(raised.story) if raised.story else None,
-            ids.topic_id(raised.topic) if raised.topic else None,
-            title,
-            len(raised.articles),
-            raised.expected,
-            tuple(map(ids.article_key, raised.articles)),
+            id=ids.burst_id(stored.id),
+            scope="local" if raised.local else "global",
+            detected=moment(raised.detected),
+            story=ids.story_id(raised.story) if raised.story else None,
+            topic=ids.topic_id(raised.topic) if raised.topic else None,
+            title=title,
+            observed=len(raised.articles),
+            expected=raised.expected,
+            articles=tuple(map(ids.article_key, raised.articles)),
+            words=words,
+            start=moment(start),
+            peak=moment(peak),
+            end=moment(end),
+            reports=max(len(times), len(raised.articles)),
         )
 
     def counts(self, selection: Selection) -> Iterator[Count]:
@@ -219,6 +227,21 @@ class Catalogue:
         return self.view.recall(
             members, lambda: articles.headlines(self.view, steady_sample(members.telling, SAMPLE))
         )
+
+    def _phase(self, story: int, now: int | None) -> Phase | None:
+        if now is None or (began := groups.beginning(self.view, story)) is None:
+            return None
+        middle = now - course.LATELY
+        days = Selection(since=middle - course.BEFORE + 1, until=now)
+
+        def surroundings() -> tuple[course.Counts, set[int]]:
+            astir = bursts.stories_astir(self.view, now - course.STILL_BURSTING, now)
+            current = {lineage.successor(self.view, "story", one) for one in astir if one}
+            return course.Counts(*groups.reports_around(self.view, days, middle)), current
+
+        stream, bursting = self.view.recall(("phase", now), surroundings)
+        own = course.Counts(*groups.reports_around(self.view, replace(days, story=story), middle))
+        return course.phase(own, stream, now - began, story in bursting)
 
     def _facts(self, members: groups.Members, period: Period, name: str | None) -> dict[str, Any]:
         title, words = _label(self.labeller, tuple(self.headlines(members)))

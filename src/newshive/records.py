@@ -8,6 +8,7 @@ from newshive.ids import article_key
 from newshive.rows import Problem
 
 Scope = Literal["global", "local"]
+Phase = Literal["new", "bursting", "growing", "steady", "fading"]
 CorrectionKind = Literal["rename", "merge", "move", "mute"]
 How = Literal["began", "joined", "reprint", "waiting", "reorganised", "no words"]
 
@@ -62,6 +63,8 @@ class Story(Group):
     """The articles about one event or development."""
 
     topic: str | None
+    phase: Phase | None
+    """At the end of the listing's period. None if there are no dates."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -89,7 +92,10 @@ class Growth:
 
 @dataclass(frozen=True, slots=True)
 class Burst:
-    """Coverage well above what was expected. It stays as it was raised; its ids lead to their successors."""
+    """Coverage well above what was expected. Its ids lead to their successors.
+
+    It stays as it was raised, but for the last three fields, which follow the event and are not compared.
+    """
 
     id: str
     scope: Scope
@@ -101,6 +107,14 @@ class Burst:
     expected: float
     articles: tuple[str, ...]
     """The keys of those that were counted in `observed`."""
+    words: tuple[str, ...]
+    start: datetime | None
+    peak: datetime | None = field(compare=False)
+    """The middle of its busiest hour so far."""
+    end: datetime | None = field(compare=False)
+    """The time of its last report, or None while it may still go on."""
+    reports: int = field(compare=False)
+    """Those observed, and the later ones on the same event."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -176,6 +190,10 @@ class Overview:
     """The end of the stream, from which listings count back."""
     mark: str
     """The key of the latest article. As `since` in `growth`, or as `as_of`, it names this very point."""
+    learning: bool
+    """Whether too little is known yet of what is usual for any burst to be raised."""
+    bursts_per_day: float
+    """About how many are raised at most."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,6 +4,7 @@ import re
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _WEB_ADDRESS = re.compile(r"https?://[^\s/]\S*", re.IGNORECASE)
+LEARNING = "newshive is still learning what is usual in this stream, and raises no bursts until it knows."
 
 
 def tamed(text: str) -> str:

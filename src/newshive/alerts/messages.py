@@ -14,8 +14,6 @@ from newshive.store.sources import Followed
 from newshive.urls import normalise_url, origin_of
 from newshive.wording import counted, rounded, tamed
 
-LEARNING = "newshive is still learning what is usual in this stream, and raises no bursts until it knows."
-
 _CITED = 5
 _LONGEST, _LONGEST_LINK = 200, 500
 # Apprise escapes text for some services, but Discord and Mattermost among others get it as it is.

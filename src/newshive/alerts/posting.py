@@ -10,6 +10,7 @@ from newshive.store import alerts, arrivals, sources
 from newshive.store.alerts import Letter, Saved
 from newshive.store.database import Database
 from newshive.store.sources import Followed
+from newshive.wording import LEARNING
 
 
 def post_news(db: Database, first_position: int, now: int) -> None:
@@ -41,7 +42,7 @@ def post_digests(db: Database, now: int, learning: Callable[[], bool]) -> None:
             total, failing = sources.counts(db)
             state = [f"Sources failing: {failing} of {total}."] if failing else []
             if "burst" in saved.rule.on and learning():
-                state.append(messages.LEARNING)
+                state.append(LEARNING)
             words = messages.digest(saved.rule, saved.digested, state)
             head = Letter(key=f"digest{saved.id}-{now}", kind="digest", time=now, **words)
             _post(db, saved, [head], now, hours.after_quiet(saved.rule, now))

@@ -6,53 +6,72 @@ import numpy as np
 from numpy.typing import NDArray
 
 from newshive.changes import STORY_FILED, STORY_MERGED, TOPIC_MERGED
-from newshive.compiled import Int, Ints, step
+from newshive.compiled import Float, Floats, Int, Ints, Records, step
 
-_KEPT = 1 << 15
-_ROOM = 2 * _KEPT
+KEPT = 1 << 15
+TERMS = 16
+
+
+class Report:
+    position: Int
+    clock: Int
+    date: Int
+    timely: Int
+    """How many reports before it were no backlog."""
+    backlog: Int
+    """1 for one that came late or as a backfill. It shows what is usual, and is never part of a burst."""
+    burst: Int
+    """The position of the article that raised the burst that accounts for it, or 0."""
+    source: Int
+    promise: Float
+    """How little its headline looks like the stream's everyday fare. About 0 on average, as is the next."""
+    oddness: Float
+    """How far it is from the stream's usual language, as tables and translated releases are."""
+    length: Int
+    terms: Annotated[Ints, f"{TERMS}i8"]
+    """Its headline's words, as places in the vocabulary."""
+    strengths: Annotated[Floats, f"{TERMS}f4"]
+    earlier: Annotated[Ints, f"{TERMS}i8"]
+    """For each term, the number of the last report before it that has it too."""
 
 
 class Recent:
-    """A column for each field, oldest first, so that counting over a span is one vectorised loop."""
+    """Reports are numbered from 1 as they come, and a number leads to its report for the next `KEPT`."""
 
-    length: Int
-    positions: Annotated[Ints, f"{_ROOM}i8"]
-    clocks: Annotated[Ints, f"{_ROOM}i8"]
-    dates: Annotated[Ints, f"{_ROOM}i8"]
-    stories: Annotated[NDArray[np.int32], f"{_ROOM}i4"]
-    topics: Annotated[NDArray[np.int32], f"{_ROOM}i4"]
-    backlog: Annotated[NDArray[np.int32], f"{_ROOM}i4"]
-    """1 for one that came late or as a backfill. It shows what is usual, and is never part of a burst."""
-    cited: Annotated[NDArray[np.uint8], f"{_ROOM}u1"]
-    """Whether a burst has accounted for it."""
+    latest: Int
+    timely: Int
+    reports: Annotated[Records, (Report, KEPT)]
+    # These two are columns, so that counting over a span is one vectorised loop.
+    stories: Annotated[NDArray[np.int32], f"{KEPT}i4"]
+    topics: Annotated[NDArray[np.int32], f"{KEPT}i4"]
 
 
 @step
-def append(
-    recent: Recent, position: int, clock: int, date: int, story: int, topic: int, backlog: bool
-) -> None:
-    if recent.length == _ROOM:
-        for at in range(_KEPT):
-            old = at + _KEPT
-            recent.positions[at], recent.clocks[at] = recent.positions[old], recent.clocks[old]
-            recent.dates[at], recent.cited[at] = recent.dates[old], recent.cited[old]
-            recent.stories[at], recent.topics[at] = recent.stories[old], recent.topics[old]
-            recent.backlog[at] = recent.backlog[old]
-        recent.length = _KEPT
-    at = recent.length
-    recent.positions[at], recent.clocks[at], recent.dates[at] = position, clock, date
-    recent.stories[at], recent.topics[at], recent.cited[at] = story, topic, False
-    recent.backlog[at] = backlog
-    recent.length += 1
+def place_of(report: Report, term: int) -> int:
+    """Where the report has the term, or -1."""
+    for at in range(report.length):
+        if report.terms[at] == term:
+            return at
+    return -1
+
+
+@step
+def covered(report: Report, by: Report) -> float:
+    """The share of the first one's words, by their strength, that the second has too."""
+    shared, whole = 0.0, 1e-9
+    for at in range(report.length):
+        whole += report.strengths[at]
+        shared += report.strengths[at] * (place_of(by, report.terms[at]) >= 0)
+    return shared / whole
 
 
 @step
 def since(recent: Recent, clock: int) -> int:
-    """The first report seen at or after that reading of the clock."""
-    low, high = max(0, recent.length - _KEPT), recent.length
+    """The number of the first report seen at or after that reading of the clock."""
+    low, high = max(1, recent.latest + 1 - KEPT), recent.latest + 1
     while low < high:
         middle = (low + high) // 2
-        if recent.clocks[middle] < clock:
+        if recent.reports[middle % KEPT].clock < clock:
             low = middle + 1
         else:
             high = middle
@@ -61,10 +80,15 @@ def since(recent: Recent, clock: int) -> int:
 
 @step
 def count(groups: NDArray[np.int32], group: int, start: int, stop: int) -> int:
+    """How many of the reports with these numbers are in the group."""
     found, wanted = np.int32(0), np.int32(group)
-    # Unsigned indices spare Numba the check for negative ones, which would stop it vectorising.
-    for at in range(np.uint64(start), np.uint64(stop)):
-        found = np.int32(found + (groups[at] == wanted))
+    while start < stop:
+        first = start % KEPT
+        length = min(stop - start, KEPT - first)
+        # Unsigned indices spare Numba the check for negative ones, which would stop it vectorising.
+        for at in range(np.uint64(first), np.uint64(first + length)):
+            found = np.int32(found + (groups[at] == wanted))
+        start += length
     return int(found)
 
 
@@ -74,10 +98,9 @@ def follow(recent: Recent, start: int, kind: int, subject: int, other: int) -> N
     if kind == STORY_MERGED or kind == STORY_FILED or kind == TOPIC_MERGED:  # noqa: SIM109
         chosen = recent.topics if kind == TOPIC_MERGED else recent.stories
         changed = recent.stories if kind == STORY_MERGED else recent.topics
-        wanted = np.int32(subject)
-        for block in range(start, recent.length, 256):
-            stop = min(block + 256, recent.length)
+        for block in range(start, recent.latest + 1, 256):
+            stop = min(block + 256, recent.latest + 1)
             if count(chosen, subject, block, stop):
-                for at in range(block, stop):
-                    if chosen[at] == wanted:
-                        changed[at] = other
+                for number in range(block, stop):
+                    if chosen[number % KEPT] == subject:
+                        changed[number % KEPT] = other

@@ -11,7 +11,7 @@ from newshive import Added, Newshive, Problem
 from newshive.cli import options, serving, settings
 from newshive.cli.terminal import say
 from newshive.period import RECENT
-from newshive.wording import counted
+from newshive.wording import LEARNING, counted
 
 _FEW_ARTICLES = 2000
 """So few are shown whole, however long they span."""
@@ -45,9 +45,12 @@ def demo(port: int | None, host: str | None, db: Path) -> None:
     metavar="ADDRESS",
     help="Read and extract on this Dask scheduler's workers, or with `local` on a worker for each core.",
 )
+@options.bursts_per_day
 @options.layout
 @settings.method
-def run(paths: tuple[str, ...], db: Path, cluster: str | None, **given: Any) -> None:
+def run(
+    paths: tuple[str, ...], db: Path, cluster: str | None, bursts_per_day: float | None, **given: Any
+) -> None:
     """Add articles from files, and show the topics, stories and bursts.
 
     Each PATH is a file, a folder, a glob, a URL, or - for standard input. JSON Lines, JSON, CSV, TSV,
@@ -57,7 +60,7 @@ def run(paths: tuple[str, ...], db: Path, cluster: str | None, **given: Any) -> 
     from newshive.cli.progress import progress_bar
 
     started = time.perf_counter()
-    with Newshive(db, method=settings.chosen_method(given)) as news:
+    with Newshive(db, method=settings.chosen_method(given), bursts_per_day=bursts_per_day) as news:
         try:
             with progress_bar() as advance:
                 added = news.add_files(
@@ -126,6 +129,8 @@ def front_page(news: Newshive, db: Path) -> None:
         tables.bursts(news, bursts)
     elif stream.last is None:
         say("\nWith no dates there are no bursts. If a column holds them, use --date-column and a new --db.")
+    elif stream.learning:
+        say(f"\n{LEARNING}")
     if stream.first and topics.since and stream.first < topics.since:
         say(
             f"\nThese are the stream's last 31 days. It begins on {stream.first.date()}; listings take --all."

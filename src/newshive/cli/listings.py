@@ -10,6 +10,7 @@ from newshive.cli import options
 from newshive.cli.terminal import print_json, say
 from newshive.period import RECENT
 from newshive.records import Scope
+from newshive.wording import LEARNING
 
 _LIMIT = 20
 
@@ -113,6 +114,8 @@ def _for_people(
         stream, source = news.overview(as_of=filters["as_of"]), filters["source"]
         if source and not news.articles(source=source, limit=1):
             say(f"No article is from {source!r}. Give the outlet's whole name, as `show` prints it.")
+        elif name == "bursts" and stream.last and stream.learning:
+            say(LEARNING)
         elif stream.first and stream.last and name != "articles":
             say(f"No {name} found. The news runs {stream.first.date()} to {stream.last.date()}; see --all.")
         else:

@@ -10,6 +10,7 @@ import click
 
 from newshive import Layout
 from newshive.following import DELAY
+from newshive.raised import PER_DAY
 
 DEFAULT_DB = Path("newshive.db")
 
@@ -47,6 +48,12 @@ delay = click.option(
     show_default=True,
     metavar="S",
     help="The least seconds between requests to one host.",
+)
+bursts_per_day = click.option(
+    "--bursts-per-day",
+    type=float,
+    metavar="N",
+    help=f"About how many bursts you want a day, at most. It is kept, and starts as {PER_DAY:g}.",
 )
 as_of = click.option(
     "--as-of", metavar="WHEN", help="The news as it was known at this time, or once this article had arrived."

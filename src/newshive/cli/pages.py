@@ -41,6 +41,10 @@ def _burst(news: Newshive, burst: Burst, as_of: str | None) -> None:
     _print(f"{burst.id}  {burst.title}", "bold")
     seen = f"{counted(burst.observed, 'report')} where {rounded(burst.expected)} were expected"
     _print(_joined(f"{burst.scope} burst", _in_utc(burst.detected), seen))
+    if burst.start:
+        ending = f"ended {tables.when(burst.end)}" if burst.end else "may still go on"
+        times = f"began {tables.when(burst.start)}", f"peaked {tables.when(burst.peak)}", ending
+        _print(_joined(*times, f"{counted(burst.reports, 'report')} in all"))
     _print(_joined(burst.story and f"story {burst.story}", burst.topic and f"topic {burst.topic}"))
     heading("Articles")
     tables.articles(news.article(key, as_of=as_of) for key in burst.articles)

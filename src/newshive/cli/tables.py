@@ -56,9 +56,10 @@ def topics(found: Iterable[tuple[Topic, Sequence[Story]]]) -> None:
 
 def stories(found: Iterable[Story]) -> None:
     rows = [
-        (story.id, _marked(story), *_coverage(story), when(story.first), story.topic or "") for story in found
+        (story.id, _marked(story), *_coverage(story), story.phase or "", when(story.first), story.topic or "")
+        for story in found
     ]
-    _draw(["id", "story", "coverage", "reports", "outlets?", "began?", "topic?"], rows)
+    _draw(["id", "story", "coverage", "reports", "outlets?", "phase", "began?", "topic?"], rows)
 
 
 def bursts(news: Newshive, found: Iterable[Burst], as_of: str | None = None) -> None:

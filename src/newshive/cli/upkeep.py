@@ -51,8 +51,9 @@ def prune(older_than: str, db: Path) -> None:
     is_flag=True,
     help="First move back the first-seen times that lie in the future, for good.",
 )
+@options.bursts_per_day
 @settings.method
-def rebuild(db: Path, mend_clock: bool, **given: Any) -> None:
+def rebuild(db: Path, mend_clock: bool, bursts_per_day: float | None, **given: Any) -> None:
     """Organise the stored articles again, by the same method or with --method by another.
 
     Stories, topics and bursts get new ids. Article keys, corrections, sources and rules stay, and no alert is
@@ -60,7 +61,7 @@ def rebuild(db: Path, mend_clock: bool, **given: Any) -> None:
     """
     from newshive.cli.progress import progress_bar
 
-    with Newshive(db, create=False) as news:
+    with Newshive(db, bursts_per_day=bursts_per_day, create=False) as news:
         with progress_bar() as advance:
             news.rebuild(settings.chosen_method(given), mend_clock=mend_clock, on_progress=advance)
         stream = news.overview()

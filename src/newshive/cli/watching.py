@@ -9,16 +9,25 @@ from newshive import Newshive
 from newshive.cli import options, serving
 from newshive.cli.signals import stopping
 from newshive.cli.terminal import say
-from newshive.wording import counted
+from newshive.wording import LEARNING, counted
 
 
 @click.command(short_help="Follow the sources, and show news as it comes.")
 @click.option("--once", is_flag=True, help="Poll every source once and exit, as for cron.")
 @options.delay
+@options.bursts_per_day
 @serving.address_options
 @click.option("--no-dashboard", is_flag=True, help="Serve nothing.")
 @options.db
-def watch(once: bool, delay: float, port: int | None, host: str | None, no_dashboard: bool, db: Path) -> None:
+def watch(
+    once: bool,
+    delay: float,
+    bursts_per_day: float | None,
+    port: int | None,
+    host: str | None,
+    no_dashboard: bool,
+    db: Path,
+) -> None:
     """Follow the sources, show new stories and bursts as they come, and serve the dashboard.
 
     Ctrl-C stops it, and the next run carries on. With --once, it exits with 1 if every source is failing.
@@ -32,10 +41,12 @@ def watch(once: bool, delay: float, port: int | None, host: str | None, no_dashb
             "With --once or --no-dashboard nothing is served, so give no --port or --host."
         )
     dashboard = nullcontext() if once or no_dashboard else serving.in_background(db, host, port)
-    with stopping() as stop, Newshive(db) as news, dashboard:
+    with stopping() as stop, Newshive(db, bursts_per_day=bursts_per_day) as news, dashboard:
         count, ticker = len(news.sources()), Ticker(news)
         if count:
             say(f"Watching {counted(count, 'source')}. Times are in UTC. Ctrl-C stops.", "dim")
+            if news.overview().learning:
+                say(LEARNING, "dim")
         elif not once:
             say("No sources yet. Add some from another terminal with `newshive add URL`.", "yellow")
         watched = news.watch(once=once, delay=delay, on_update=ticker.show, stop=stop)

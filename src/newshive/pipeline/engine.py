@@ -13,17 +13,19 @@ from newshive.organise import new_organiser
 from newshive.organise.clock import LATE
 from newshive.organise.protocol import Placement, Placements
 from newshive.organise.screen import Screen
+from newshive.raised import Findings
 from newshive.rows import Timing
 from newshive.store.log import Decisions
 
 
 class Engine:
-    def __init__(self, method: Method) -> None:
-        self._screen, self._organiser, self._detector = Screen(), new_organiser(method), Detector()
+    def __init__(self, method: Method, bursts_per_day: float) -> None:
+        self._screen, self._organiser = Screen(), new_organiser(method)
+        self.detector = Detector(bursts_per_day)
         stages = {
             "screen": self._screen.state,
             "organiser": self._organiser.state,
-            "detector": self._detector.state,
+            "detector": self.detector.state,
         }
         self.state = {
             f"{stage}.{name}": array for stage, state in stages.items() for name, array in state.items()
@@ -34,6 +36,7 @@ class Engine:
         placed = self._organiser.place(batch)
         articles, times = placed.articles, batch.times
         worded = np.diff(features.bounds[::2]) > 0
+        own_bursts = self._organiser.raises_bursts
         return Decisions(
             times.own.tolist(),
             batch.originals.tolist(),
@@ -44,7 +47,9 @@ class Engine:
             articles["runner_up_score"].tolist(),
             times.clock.tolist(),
             placed.changes.tolist(),
-            placed.bursts if self._organiser.raises_bursts else self._detector.detect(batch, placed),
+            Findings(placed.bursts, (), first_position)
+            if own_bursts
+            else self.detector.detect(batch, placed),
             int(np.count_nonzero((times.own != UNDATED) & (times.own < times.clock - LATE))),
         )
 
@@ -60,7 +65,7 @@ class Engine:
         self._organiser.recall(batch, stories, topics)
         placed = records(Placement, len(stories))
         placed["story"], placed["topic"] = stories, topics
-        self._detector.detect(batch, Placements(placed, np.zeros((0, 4), np.int64)))
+        self.detector.detect(batch, Placements(placed, np.zeros((0, 4), np.int64)))
 
     def resume(self, next_story: int, next_topic: int) -> None:
         self._organiser.resume(next_story, next_topic)

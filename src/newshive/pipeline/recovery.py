@@ -34,7 +34,7 @@ def save(db: Database, engine: Engine, position: int) -> None:
 def restore(db: Database, method: Method, extractor: Extractor) -> tuple[Engine, int]:
     """Also returns the effort that the next opening would take."""
     with db.reading():
-        engine = Engine(method)
+        engine = Engine(method, log.bursts_per_day(db))
         version, position = snapshot.saved(db)
         usable = version is None or (version == sources_digest() and _load(db, engine))
         if usable and (spent := _replay(db, engine, extractor, position, method)) is not None:
@@ -42,7 +42,7 @@ def restore(db: Database, method: Method, extractor: Extractor) -> tuple[Engine,
         logging.getLogger("newshive").info(
             "Another version or machine made this database. Reading its latest articles, once."
         )
-        engine, last = Engine(method), log.last_position(db)
+        engine, last = Engine(method, log.bursts_per_day(db)), log.last_position(db)
         for first, rows, features in _tail(db, extractor, max(0, last - _RECALLED)):
             stories, topics = np.array([row.story for row in rows]), np.array([row.topic for row in rows])
             engine.recall(first, features, timings(rows), stories, topics)

@@ -88,6 +88,15 @@ class Writer:
         added.reprints += len(flight.rows) - decided.originals.count(0)
         added.late += decided.late
 
+    def want_bursts(self, per_day: float) -> None:
+        if per_day != self._engine.detector.per_day:
+            # A replay knows only the latest number, so it must begin here.
+            if self._unsaved_effort:
+                self.snapshot()
+            with self._db.writing():
+                self._db.set_meta("bursts_per_day", per_day)
+            self._engine.detector.per_day = per_day
+
     def snapshot(self) -> None:
         recovery.save(self._db, self._engine, self._next_position - 1)
         self._unsaved_effort = 0

@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 from typing import NamedTuple
 
-from newshive.raised import AFTERMATH, LEAD_UP, Raised
+from newshive.raised import AFTERMATH, LEAD_UP, LONGEST, Raised
 from newshive.store.selection import Page, Selection
 from newshive.store.view import View
 
@@ -48,6 +48,29 @@ def raised_from(view: View, position: int) -> list[Stored]:
 def numbered(view: View, ids: range) -> list[Stored]:
     query = f"SELECT {_COLUMNS} FROM bursts WHERE id >= ? AND id < ? AND {view.known} ORDER BY id"
     return [_stored(*row) for row in view.db.sql.execute(query, (ids.start, ids.stop))]
+
+
+def times(view: View, burst: Raised) -> tuple[list[int], int | None]:
+    """Those of all its dated reports in order, and the first of those that it was raised on."""
+    query = f"""SELECT time, position <= ?1 FROM placements WHERE position IN (
+            SELECT value FROM json_each(?2) UNION ALL SELECT position FROM sequels WHERE raiser = ?1
+        ) AND +time IS NOT NULL AND {view.known} ORDER BY +time"""
+    rows = view.db.sql.execute(query, (burst.position, json.dumps(burst.articles))).fetchall()
+    return [time for time, _ in rows], next((time for time, observed in rows if observed), None)
+
+
+def stories_astir(view: View, since: int, until: int) -> set[int]:
+    """Those in which a burst was raised or had a report in that span, by the ids they were raised with."""
+    query = f"""SELECT story FROM bursts WHERE detected BETWEEN ?1 - {LONGEST} AND ?2 AND {view.known} AND (
+        detected >= ?1 OR EXISTS (
+            SELECT 1 FROM sequels CROSS JOIN placements USING (position)
+            WHERE raiser = bursts.position AND time BETWEEN ?1 AND ?2 AND {view.known}
+        ))"""
+    return {story for (story,) in view.db.sql.execute(query, (since, until))}
+
+
+def learning(view: View) -> bool:
+    return not 0 < (view.db.meta("learned") or 0) <= view.position
 
 
 def _stored(

@@ -99,7 +99,7 @@ class Database:
     def meta(self, name: str) -> Any:
         return self.value("SELECT value FROM meta WHERE name = ?", name)
 
-    def set_meta(self, name: str, value: str | int | None) -> None:
+    def set_meta(self, name: str, value: str | float | None) -> None:
         self.sql.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (name, value))
 
     @contextmanager

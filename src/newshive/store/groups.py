@@ -136,6 +136,20 @@ def members(view: View, selection: Selection) -> Members:
     return view.recall(("members", selection), read)
 
 
+def reports_around(view: View, selection: Selection, middle: int) -> tuple[int, int]:
+    """How many of the selected reports are later than that, and how many are not."""
+    query = f"""SELECT total(time > :middle), total(time <= :middle)
+        FROM {view.placements("time", selection, "report")}"""
+    later, earlier = view.db.sql.execute(query, selection.parameters | {"middle": middle}).fetchone()
+    return int(later), int(earlier)
+
+
+def beginning(view: View, story: int) -> int | None:
+    query = f"SELECT min(time) FROM {view.placements('time', Selection(story=story))}"
+    first: int | None = view.db.sql.execute(query, {"story": story}).fetchone()[0]
+    return first
+
+
 def positions(view: View, selection: Selection) -> list[int]:
     return view.db.columns("position", view.placements("position", selection), selection.parameters)[0]
 

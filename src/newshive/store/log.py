@@ -9,7 +9,7 @@ from newshive.changes import ARTICLE_MOVED, STORY_FILED, STORY_MERGED, TOPIC_MER
 from newshive.errors import BusyError
 from newshive.methods import Method
 from newshive.moments import UNDATED
-from newshive.raised import Raised
+from newshive.raised import PER_DAY, Findings
 from newshive.rows import Row
 from newshive.store import schema
 from newshive.store.bulk import insert
@@ -43,7 +43,7 @@ class Decisions(NamedTuple):
     runner_up_scores: list[float]
     clocks: list[int]
     changes: list[list[int]]
-    bursts: Sequence[Raised]
+    findings: Findings
     late: int
     """How many of the articles were dated too far behind the clock to raise a burst."""
 
@@ -109,8 +109,11 @@ def record(db: Database, first_position: int, rows: Sequence[Row], decided: Deci
     change(db, decided.changes)
     db.sql.executemany(
         f"INSERT INTO bursts VALUES (NULL, ?, ?, nullif(?, {UNDATED}), ?, ?, ?, ?)",
-        [(*burst[:-1], json.dumps(burst.articles)) for burst in decided.bursts],
+        [(*burst[:-1], json.dumps(burst.articles)) for burst in decided.findings.bursts],
     )
+    db.sql.executemany("INSERT INTO sequels VALUES (?, ?)", decided.findings.sequels)
+    if decided.findings.learned:
+        db.sql.execute("INSERT OR IGNORE INTO meta VALUES ('learned', ?)", (decided.findings.learned,))
     db.set_meta("clock", None if decided.clocks[-1] == UNDATED else decided.clocks[-1])
 
 
@@ -132,10 +135,14 @@ def set_method(db: Database, method: Method) -> None:
     db.set_meta("method", json.dumps({"name": method.name, **asdict(method)}))
 
 
+def bursts_per_day(db: Database) -> float:
+    return float(db.meta("bursts_per_day") or PER_DAY)
+
+
 def forget_decisions(db: Database) -> None:
     for table in schema.DECIDED:
         db.sql.execute(f"DELETE FROM {table}")
-    db.sql.execute("DELETE FROM meta WHERE name GLOB 'snapshot_*' OR name GLOB 'hive_*'")
+    db.sql.execute("DELETE FROM meta WHERE name = 'learned' OR name GLOB 'snapshot_*' OR name GLOB 'hive_*'")
 
 
 def rows(db: Database, text_limit: int) -> Iterator[Row]:

@@ -89,6 +89,8 @@ CREATE TABLE bursts (
     articles TEXT NOT NULL  -- a JSON array of positions
 );
 CREATE INDEX bursts_by_time ON bursts (detected);
+-- The later reports on a burst's event. `raiser` is the position in the table above.
+CREATE TABLE sequels (raiser INTEGER, position INTEGER, PRIMARY KEY (raiser, position)) WITHOUT ROWID;
 """
 
 _COLLECTION = """

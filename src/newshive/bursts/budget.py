@@ -1,0 +1,40 @@
+"""Sets the bar that holds bursts to about so many a day. It never falls far enough to fill a quota."""
+
+import math
+
+from newshive.compiled import Float, Int, step
+from newshive.moments import DAY
+
+_BASE, _SELECTIVITY = 1.2, 0.7
+"""The bar starts from the number of reports that compete for each burst that is wanted."""
+_AIM = 0.93
+"""A little under what is asked for, since the bar rises only after bursts were raised."""
+_DAYS_PER_STEP = 4.0
+"""Being this many days' bursts ahead raises the bar by one. Falling further behind lowers it no more."""
+_CROWDED = 1.7
+"""The bar rises steeply once one day has had this many days' bursts."""
+
+
+class Budget:
+    ahead: Float
+    """How many days' bursts were raised beyond the allowance."""
+    today: Float
+    """How many days' bursts were raised lately, each fading over a day."""
+    clock: Int
+
+
+@step
+def bar(budget: Budget, now: int, reports_a_day: float, per_day: float) -> float:
+    days = (now - budget.clock) / DAY if budget.clock else 0.0
+    budget.ahead = max(budget.ahead - _AIM * days, -_DAYS_PER_STEP)
+    budget.today, budget.clock = budget.today * math.exp(-days), now
+    lead, crowd = budget.ahead / _DAYS_PER_STEP, (budget.today / _CROWDED) * (budget.today / _CROWDED)
+    usual = _BASE + _SELECTIVITY * math.log(reports_a_day / per_day)
+    return usual + lead + 4 * max(lead, 0.0) * lead + crowd * crowd * crowd * crowd
+
+
+@step
+def spend(budget: Budget, per_day: float) -> None:
+
+    budget.ahead += 1 / per_day
+    budget.today += 1 / max(per_day, 2.0)

@@ -1,0 +1,99 @@
+"""A few reports that came together: how much they deserve an editor's eye, and where they belong."""
+
+import math
+from typing import Annotated
+
+from newshive.bursts.kin import IMAGINED_REPORTS, Kin
+from newshive.bursts.recent import KEPT, Recent, count, covered, place_of
+from newshive.bursts.vocabulary import Vocabulary, is_name
+from newshive.compiled import Float, Int, Ints, step
+
+MOST_REPORTS = 64
+_LOOSE, _CLOSE = 0.2, 0.4
+"""The share of their words that two reports of a rise have in common, at which it matters no further."""
+_COMPARED = 8
+_RUNNING, _LOUD = 12, 60
+"""A topic with this many other reports in the baseline is running. A loud one claims its kin's rises too."""
+_VOTERS = 100
+
+
+class Rise:
+    priority: Float
+    expected: Float
+    story: Int
+    topic: Int
+    local: Int
+    observed: Int
+    reports: Annotated[Ints, f"{MOST_REPORTS}i8"]
+    """Their numbers, newest first."""
+
+
+@step
+def likelihood_ratio(observed: float, expected: float) -> float:
+    """Poisson's, as a logarithm."""
+    return observed * math.log(observed / expected) - observed + expected if observed > expected else 0.0
+
+
+@step
+def uses(rise: Rise, observed: int, recent: Recent, term: int) -> int:
+    found = 0
+    for one in range(observed):
+        found += place_of(recent.reports[rise.reports[one] % KEPT], term) >= 0
+    return found
+
+
+@step
+def priority(
+    rise: Rise, observed: int, surprise: float, volume: float, recent: Recent, vocabulary: Vocabulary
+) -> float:
+    """Of its first `observed` reports. The weights were set on two months of wire."""
+    latest, story = recent.reports[recent.latest % KEPT], recent.stories[recent.latest % KEPT]
+    names = promise = oddness = closeness = 0.0
+    for own in range(latest.length):
+        term, used = vocabulary.terms[latest.terms[own]], uses(rise, observed, recent, latest.terms[own])
+        if used > 1 and is_name(term):
+            expected = (max(term.reports - used, 0.0) + 1) * volume / (vocabulary.reports + IMAGINED_REPORTS)
+            names += latest.strengths[own] * likelihood_ratio(float(used), expected)
+    compared, one_outlet = min(observed, _COMPARED), True
+    for one in range(observed):
+        report = recent.reports[rise.reports[one] % KEPT]
+        promise += report.promise - 0.8 * (recent.stories[rise.reports[one] % KEPT] != story)
+        oddness += report.oddness
+        one_outlet &= report.source == latest.source
+        for other in range(compared if one < compared else 0):
+            closeness += (one != other) * covered(report, recent.reports[rise.reports[other] % KEPT])
+    closeness = min(max(closeness / compared / (compared - 1), _LOOSE), _CLOSE)
+    return (
+        1.6 * math.log1p(surprise)
+        + 0.4 * math.log1p(names)
+        # What several outlets write in a language that is rare in the stream is still news.
+        + (promise - one_outlet * oddness) / observed
+        # A few loosely tied reports may be about different things. Many are not.
+        - 14 * (_CLOSE - closeness) * min(1.0, 5 / observed)
+    )
+
+
+@step
+def locate(rise: Rise, kin: Kin, recent: Recent, oldest: int, start: int) -> None:
+    """Gives the rise the topic and story that hold most of its reports, and its scope."""
+    most = -1
+    for one in range(rise.observed):
+        story, topic = recent.stories[rise.reports[one] % KEPT], recent.topics[rise.reports[one] % KEPT]
+        votes = 0
+        for other in range(rise.observed):
+            votes += recent.stories[rise.reports[other] % KEPT] == story
+            votes += MOST_REPORTS * (topic != 0 and recent.topics[rise.reports[other] % KEPT] == topic)
+        if votes > most:
+            most, rise.story, rise.topic = votes, story, topic
+    others = count(recent.topics, rise.topic, oldest, start) - count(
+        recent.stories, rise.story, oldest, start
+    )
+    rise.local = rise.topic != 0 and others >= _RUNNING
+    # A new turn's story is often filed late, while the reports with its words already have a topic.
+    most, voters = 0, 0 if rise.local else min(kin.count, _VOTERS)
+    for one in range(voters):
+        topic, votes = recent.topics[kin.numbers[one] % KEPT], 0
+        for other in range(voters):
+            votes += recent.topics[kin.numbers[other] % KEPT] == topic
+        if topic and votes > most and count(recent.topics, topic, oldest, start) >= _LOUD:
+            most, rise.topic, rise.local = votes, topic, True

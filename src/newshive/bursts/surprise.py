@@ -1,0 +1,121 @@
+"""Tests the latest report's kin for coverage well above what their past and the other news predict.
+
+Expectations are shares of the reports around them, so the hour and the weekday need no model of their own.
+"""
+
+from newshive.bursts.kin import Kin
+from newshive.bursts.recent import KEPT, Recent, count, covered, since
+from newshive.bursts.rise import MOST_REPORTS, Rise, likelihood_ratio, priority
+from newshive.bursts.vocabulary import Vocabulary
+from newshive.compiled import Float, Int, step
+from newshive.moments import DAY, HOUR, MINUTE
+
+BASELINE, _LONGEST_BASELINE = 5 * DAY, 90 * DAY
+LEAST_REPORTS = 3
+_WINDOW = 6 * HOUR
+_LEAST_BASELINE = 30
+_ORDINARY_REPORTS = 5.0
+"""What a subject with no past is expected to draw in the span of the baseline."""
+_LEAD_IN = 20 * MINUTE
+"""Added to every span, since reports in one minute are often one batch and say little of a rate."""
+_COPY, _REWRITE, _REWRITE_WEIGHT = 0.9, 0.7, 0.7
+"""A report that shares this much with another both ways is not counted, and one way counts for less."""
+_KNOWN_SHARE = 0.25
+"""Reports of which this share belong to an earlier burst raise no new one."""
+_LOUD = 40
+"""In a topic with this many other reports in the baseline, a subject is expected to keep its share."""
+_BLOCKS = 20
+
+
+class Past:
+    """What the latest report is measured against, by the numbers of reports."""
+
+    oldest: Int
+    """The first of the baseline."""
+    start: Int
+    """The first of the window, in which a burst's reports lie."""
+    reports_a_day: Float
+
+
+@step
+def look_back(past: Past, recent: Recent, now: int) -> bool:
+    """Returns whether there is a baseline. A thin stream needs longer to show what is usual."""
+    past.start = since(recent, now - _WINDOW)
+    thin = max(past.start - 2 * _LEAST_BASELINE, since(recent, now - _LONGEST_BASELINE))
+    past.oldest = min(since(recent, now - BASELINE), thin)
+    days = max((now - recent.reports[past.oldest % KEPT].clock) / DAY, 1.0)
+    past.reports_a_day = (recent.latest + 1 - past.oldest) / days
+    return _volume_before(recent, past.oldest, past.start) >= _LEAST_BASELINE
+
+
+@step
+def _volume_before(recent: Recent, oldest: int, number: int) -> int:
+    """The reports from `oldest` up to `number`, and the backlog that came after it."""
+    return int(recent.latest + 1 - oldest - recent.timely + recent.reports[number % KEPT].timely)
+
+
+@step
+def measure(rise: Rise, kin: Kin, recent: Recent, vocabulary: Vocabulary, past: Past, least: float) -> bool:
+    """Keeps the best of the spans that end now and begin with one of the kin, if any has `least` evidence."""
+    now, topic = recent.reports[recent.latest % KEPT].clock, recent.topics[recent.latest % KEPT]
+    yesterday, dispersion = since(recent, now - DAY), _dispersion(kin, past)
+    before, that_day = kin.count, 0
+    for one in range(kin.count):
+        that_day += kin.numbers[one] >= yesterday
+
+    observed = distinct = known = rise.observed = 0
+    for one in range(kin.count):
+        number = kin.numbers[one]
+        report = recent.reports[number % KEPT]
+        if number < past.start:
+            break
+        if not report.backlog and report.date <= now:
+            before, that_day, one_way, both_ways = before - 1, that_day - 1, 0.0, 0.0
+            for other in range(observed):
+                later = recent.reports[rise.reports[other] % KEPT]
+                mine, theirs = covered(report, later), covered(later, report)
+                one_way, both_ways = max(one_way, max(mine, theirs)), max(both_ways, min(mine, theirs))
+            if both_ways < _COPY and observed < MOST_REPORTS:
+                rise.reports[observed] = number
+                observed += 1
+                distinct += one_way < _REWRITE
+                known += report.burst != 0
+        # Reports with one timestamp have no order, as when only the day is known, so a span takes them all.
+        tied = one + 1 < kin.count and recent.reports[kin.numbers[one + 1] % KEPT].clock == report.clock
+        if tied or observed < LEAST_REPORTS or distinct < 2 or known >= _KNOWN_SHARE * observed:
+            continue
+
+        first = since(recent, report.clock)
+        volume = recent.timely - recent.reports[first % KEPT].timely + past.reports_a_day * _LEAD_IN / DAY
+        expected = volume * max(
+            (before + _ORDINARY_REPORTS) / _volume_before(recent, past.oldest, first),
+            (that_day + 0.5) / (_volume_before(recent, yesterday, first) + 50),
+        )
+        in_topic = count(recent.topics, topic, past.oldest, first) if topic else 0
+        if in_topic - before >= _LOUD:
+            share = (before + 0.5) / in_topic
+            expected = max(expected, share * count(recent.topics, topic, first, recent.latest + 1))
+        weight = distinct + _REWRITE_WEIGHT * (observed - distinct)
+        # The latest report is there by choice and not by chance, so it is no evidence.
+        if likelihood_ratio(weight - 1, expected) >= least * dispersion:
+            surprise = likelihood_ratio(weight, expected) / dispersion
+            worth = priority(rise, observed, surprise, volume, recent, vocabulary)
+            if not rise.observed or worth > rise.priority:
+                rise.priority, rise.expected, rise.observed = worth, expected, observed
+    return rise.observed > 0
+
+
+@step
+def _dispersion(kin: Kin, past: Past) -> float:
+    """Variance over mean of the kin in equal parts of the baseline. A daily market report comes in clumps."""
+    width = max((past.start - past.oldest) // _BLOCKS, 1)
+    total = squares = run = 0
+    block = -1
+    for one in range(kin.count):
+        age = past.start - 1 - kin.numbers[one]
+        if age >= 0:
+            block, run = age // width, run + 1 if age // width == block else 1
+            squares += 2 * run - 1
+            total += 1
+    # The 8 keeps a few reports from showing more than they can.
+    return max(1.0, 1 + (squares - total * (total + _BLOCKS - 1) / _BLOCKS) / (total + 8))

@@ -1,0 +1,53 @@
+"""The course that coverage takes: a burst's peak and end, and a story's phase."""
+
+import math
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from newshive.moments import DAY, HOUR
+from newshive.raised import LONGEST, QUIET
+from newshive.records import Phase
+
+LATELY, BEFORE = DAY, 3 * DAY
+"""A phase compares a story's share of the reports in these two spans, one after the other."""
+STILL_BURSTING = 6 * HOUR
+"""For this long after a burst's latest report."""
+_DEVIATIONS, _FACTOR = 2.0, 1.5
+"""A change must be beyond chance, and large enough to matter."""
+
+
+class Counts(NamedTuple):
+    lately: int
+    before: int
+
+
+def peak_and_end(
+    times: Sequence[int], detected: int | None, now: int | None
+) -> tuple[int | None, int | None]:
+    """Of a burst whose reports have these times, in order. It has no end while it may still go on."""
+    if not times:
+        return None, None
+    hours = [(at, bisect_right(times, time + HOUR)) for at, time in enumerate(times)]
+    first, stop = max(hours, key=lambda hour: hour[1] - hour[0])
+    over = now is None or detected is None or now > min(max(times[-1], detected) + QUIET, detected + LONGEST)
+    return times[(first + stop) // 2], times[-1] if over else None
+
+
+def phase(story: Counts, stream: Counts, age: int, bursting: bool) -> Phase:
+    """Shares of the stream are compared, so that nothing fades because it is Sunday."""
+    if bursting:
+        return "bursting"
+    if age < LATELY:
+        return "new"
+    if not story.lately + story.before:
+        return "fading"
+    # If nothing changed, each of the story's reports is a late one with this chance.
+    chance, total = stream.lately / (stream.lately + stream.before), story.lately + story.before
+    excess, spread = story.lately - total * chance, math.sqrt(total * chance * (1 - chance))
+    now, then = story.lately * stream.before, story.before * stream.lately
+    if excess > _DEVIATIONS * spread and now > _FACTOR * then:
+        return "growing"
+    if (-excess > _DEVIATIONS * spread and then > _FACTOR * now) or (stream.lately and not story.lately):
+        return "fading"
+    return "steady"
