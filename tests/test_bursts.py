@@ -112,6 +112,12 @@ def test_a_stream_dated_only_by_the_day_can_burst():
         assert (burst.detected, "Velmora" in burst.title) == (at(24 * 8), True)
 
 
+def test_a_quiet_feed_can_burst():
+    with fed(steady(10, 8, 30, outlets=1), event(QUAKE[:6], 241, source="outlet 0")) as news:
+        (burst,) = every_burst(news)
+        assert "Velmora" in burst.title
+
+
 def test_rewrites_of_one_item_are_no_burst():
     tails = ["", " - agency", ": officials", ", witnesses say", " on Friday", " before dawn", " (video)"]
     rewrites = [

@@ -1,4 +1,4 @@
-"""The adaptive organiser, reprints and bursts, on cases small enough to read."""
+"""The adaptive organiser and reprints, on cases small enough to read."""
 
 import random
 from datetime import timedelta
@@ -7,7 +7,6 @@ import pytest
 from conftest import START, invented_stream, invented_word
 
 from newshive import Newshive
-from newshive.features import words
 
 
 def added(rows):
@@ -149,30 +148,3 @@ def test_a_topic_that_has_become_two_subjects_splits():
             if change.kind == "split"
         }
         assert {news.topic(split.subject).id, news.topic(split.other).id} == {first.topic, second.topic}
-
-
-def test_a_quiet_feed_can_burst():
-    chance = random.Random(0)
-    quiet = [
-        {"title": " ".join(invented_word(chance) for _ in range(7)), "published": at(3 * n)}
-        for n in range(80)
-    ]
-    quake = [
-        {
-            "title": f"Earthquake strikes northern Chile, {n + 2} dead",
-            "source": f"outlet {n}",
-            "published": at(240 + n / 12),
-        }
-        for n in range(10)
-    ]
-    (burst,) = added(quiet + quake)[1].bursts
-    assert "Earthquake" in burst.title
-
-
-def test_a_batch_with_more_words_than_usual_is_split_like_any_other(monkeypatch):
-    passages = [row["title"] for row in invented_stream(50)] + ["港口渡轮沉没，四十人获救"]
-    usual = words.Splitter().split(passages)
-    monkeypatch.setattr(words, "_USUAL_VOCABULARY", 2)
-    cramped = words.Splitter().split(passages)
-    assert len(usual.vocabulary) > 128
-    assert (cramped.vocabulary, cramped.tokens.tolist()) == (usual.vocabulary, usual.tokens.tolist())

@@ -58,5 +58,5 @@ def test_a_month_of_wire_has_its_subjects_and_events(data, month, subjects):
     assert stories[0].reports < 80
     assert not [story.title for story in stories if re.match(r"REG-|BRIEF-|TABLE-|IIROC", story.title)]
     caught = [any(2 * len(ids & set(event["articles"])) >= len(ids) for ids in cited) for event in events]
-    assert sum(caught) >= 0.4 * len(events)
+    assert sum(caught) >= 0.6 * len(events)
     assert len(bursts) <= 12 * 31

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import fields
 from datetime import datetime
 from types import NoneType, UnionType
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, get_args, get_origin, get_type_hints
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
 if TYPE_CHECKING:
     import pandas
@@ -56,7 +56,7 @@ def _polars_type(hint: Any) -> Any:
     import polars
 
     origin = get_origin(hint)
-    if origin is UnionType:
+    if origin in (UnionType, Union):
         return _polars_type(next(choice for choice in get_args(hint) if choice is not NoneType))
     if origin is tuple:
         return polars.List(_polars_type(get_args(hint)[0]))

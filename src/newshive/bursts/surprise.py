@@ -14,7 +14,7 @@ BASELINE, _LONGEST_BASELINE = 5 * DAY, 90 * DAY
 LEAST_REPORTS = 3
 _WINDOW = 6 * HOUR
 _LEAST_BASELINE = 30
-_ORDINARY_REPORTS = 5.0
+_ORDINARY_REPORTS = 2.5
 """What a subject with no past is expected to draw in the span of the baseline."""
 _LEAD_IN = 20 * MINUTE
 """Added to every span, since reports in one minute are often one batch and say little of a rate."""
