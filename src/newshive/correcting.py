@@ -195,7 +195,9 @@ def _numbered(entries: Sequence[Entry], id: str | None) -> Entry:
 
 def _record(view: View, entry: Entry) -> Correction:
     order = entry.order
-    group = corrected.home(view, order.level, order.target or order.moved)
+    group = view.recall(
+        ("subject", entry.number), lambda: corrected.home(view, order.level, order.target or order.moved)
+    )
     return Correction(
         id=ids.correction_id(entry.number),
         time=to_datetime(entry.time),

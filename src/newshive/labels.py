@@ -66,12 +66,10 @@ class Labeller:
         # What only one headline of several says does not stand for the group.
         ranked = sorted(scores, key=scores.__getitem__, reverse=True)[: 3 * _WORDS]
         ranked = [unit for unit in ranked if counts[unit] > 1 or len(headlines) < 3] or ranked[:1]
-        places = {
-            unit: [
-                (text, *found[unit]) for text, found in zip(headlines, spans, strict=True) if unit in found
-            ]
-            for unit in ranked
-        }
+        places: dict[str, list[_Place]] = {unit: [] for unit in ranked}
+        for text, found in zip(headlines, spans, strict=True):
+            for unit in places.keys() & found.keys():
+                places[unit].append((text, *found[unit]))
         ranked.sort(key=lambda unit: -scores[unit] * _appeal(unit, places[unit]))
         words: dict[str, int] = {}
         for unit in ranked:
@@ -174,7 +172,7 @@ def _roots(text: str) -> Iterable[str]:
 
 def _phrase(places: list[_Place], taken: set[str]) -> str:
     """Lengthens a unit for as long as most of its uses go on alike, and returns the usual spelling."""
-    total = len(places)
+    total, failures = len(places), 0
     for forward in (True, False, True, False):
         longer: dict[str, list[_Place]] = {}
         for text, start, end in places:
@@ -184,7 +182,9 @@ def _phrase(places: list[_Place], taken: set[str]) -> str:
                 longer.setdefault(match[0][::-1].lower(), []).append((text, start - match.end(), end))
         added, best = max(longer.items(), key=lambda item: len(item[1]), default=("", []))
         if best and _belongs(added, _spelling(best), len(best), total, taken):
-            places = best
+            places, failures = best, 0
+        elif (failures := failures + 1) == 2:
+            break
     # U.S. ends in a stop of its own.
     return re.sub(r"\b[A-Z]\.[A-Z]$", r"\g<0>.", _spelling(places))
 

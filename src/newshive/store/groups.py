@@ -6,8 +6,7 @@ from functools import cached_property
 from itertools import chain, compress, pairwise
 
 from newshive.moments import DAY, UNDATED
-from newshive.store import log
-from newshive.store.cut import clock
+from newshive.store import cut, log
 from newshive.store.selection import WHOLE, Page, Selection
 from newshive.store.view import View, listed
 
@@ -57,15 +56,23 @@ def _dated(times: Iterable[int | None]) -> list[int]:
 
 def _end(view: View) -> int | None:
     # The clock waits for later articles to bear a date out, so a thin stream goes on past it at its own pace.
-    now = clock(view.db, view.position)
+    now = cut.clock(view.db, view.position)
     passed = _times(view, "time <= ?", "time DESC LIMIT 12", now)
     stride = max((later - time for later, time in pairwise(passed)), default=_YEAR)
     end = passed[0] if passed else None
-    for time in _times(view, "time > ?", "time LIMIT 1000", UNDATED if now is None else now):
+    ahead = UNDATED if now is None else now, _horizon(view)
+    for time in _times(view, "time > ? AND time <= ?", "time LIMIT 1000", *ahead):
         if end is not None and time - end > max(DAY, 3 * stride):
             break
         end = time
     return end
+
+
+def _horizon(view: View) -> int:
+    """The latest time of any known article. It spares a query about the past all that followed."""
+    return view.recall(
+        "horizon", lambda: max(_times(view, "time IS NOT NULL", "time DESC LIMIT 1"), default=0)
+    )
 
 
 def earliest(view: View, since: int | None, end: int | None) -> int | None:
@@ -99,11 +106,12 @@ def _coverage(view: View, selection: Selection) -> str:
     counts = "story, sum(report) AS reports, sum(original = 0) AS originals, count(*) AS articles"
     # Reading the index of stories whole saves a sort. For a short period, that of times is far less to read.
     by_story = selection.topic is not None or _is_wide(view, selection)
+    bound = "1" if by_story or selection.until is not None else f"time <= {_horizon(view):d}"
     changed = listed(view.recall("changed", view.changed_stories))
     # The count keeps SQLite from making the tests of a story on each of its articles.
     story = "iif(count(*), story, 0)"
     stored = f"""SELECT {counts} FROM placements INDEXED BY placements_by_{"story" if by_story else "time"}
-        WHERE {view.where(replace(selection, muted=True))} AND {view.known} GROUP BY story
+        WHERE {view.where(replace(selection, muted=True))} AND {bound} AND {view.known} GROUP BY story
         HAVING {story} NOT IN ({changed}) AND {story} > 0 AND {view.audible(selection, story)}"""
     if not changed:
         return stored
@@ -112,10 +120,14 @@ def _coverage(view: View, selection: Selection) -> str:
 
 
 def _is_wide(view: View, selection: Selection) -> bool:
-    """Whether the period holds over a quarter of what is stored, to judge by where the clock stood."""
-    stored = log.last_position(view.db)
-    reading = clock(view.db, view.position - stored // 4)
-    return selection.since is None or (reading is not None and selection.since <= reading)
+    """Whether the period holds over a quarter of what is stored, to judge by when articles arrived."""
+    if selection.since is None:
+        return True
+    last = view.position
+    if selection.until is not None:
+        last = cut.at_time(view.db, selection.until, last).position
+    first = cut.at_time(view.db, selection.since - 1, last).position
+    return 4 * (last - first) > log.last_position(view.db)
 
 
 def _ranked(view: View, level: str, groups: str, selection: Selection, page: Page) -> list[int]:
