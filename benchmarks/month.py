@@ -4,7 +4,11 @@ Five papers, served by another process, publish 300 articles a day. Each fails f
 one hangs up instead, and all fail on day 12. Alerts go to one of them. It reads /proc, so it needs Linux.
 """
 
+import _sqlite3
+import ctypes
+import gc
 import multiprocessing
+import sys
 import tempfile
 import threading
 import time
@@ -18,11 +22,12 @@ from local_news import Paper, invented_stream, time_of
 
 from newshive import Newshive, Rule
 from newshive.collect.network import Network
+from newshive.fetch import _hosts
 from newshive.moments import DAY, HOUR, MINUTE
 
 DAYS, PER_DAY, PAPERS, ROUND = 30, 300, 5, 30 * MINUTE
 FIGURE = Path(__file__).parent.parent / "docs" / "plots" / "month.png"
-PANELS = ("Resident memory, MB", "Open files and sockets", "Threads", "CPU a round, ms (median)")
+PANELS = ("Resident MB", "SQLite's MB", "Python blocks, thousands", "Open files", "Threads", "CPU ms a round")
 
 
 def publish(pipe: Connection) -> None:
@@ -48,9 +53,19 @@ def publish(pipe: Connection) -> None:
     pipe.send(len(set(papers[0].alerted)))
 
 
+def usage() -> tuple[float, ...]:
+    gc.collect()
+    status = dict(line.split(":", 1) for line in Path("/proc/self/status").read_text().splitlines())
+    resident = int(status["VmRSS"].split()[0]) / 1024
+    cache = ctypes.CDLL(getattr(_sqlite3, "__file__", None)).sqlite3_memory_used() / 2**20
+    files = len(list(Path("/proc/self/fd").iterdir()))
+    return resident, cache, sys.getallocatedblocks() / 1000, files, int(status["Threads"])
+
+
 def watch(pipe: Connection, db: Path) -> list[tuple[float, ...]]:
     now, ports = pipe.recv()
     days = []
+    _hosts._REST = 0  # The 30 real seconds for which a dead host is left alone would be days here.
     with Newshive(db) as news:
         news.add_sources(*(f"http://127.0.0.1:{port}/feed" for port in ports), delay=0)
         news.alerts.connect("hook", f"json://127.0.0.1:{ports[0]}/hook")
@@ -67,13 +82,7 @@ def watch(pipe: Connection, db: Path) -> list[tuple[float, ...]]:
                     watcher.run(True, threading.Event(), news._courier.turn)
                     news._courier.finish(30)
                     rounds.append(1000 * (time.process_time() - started))
-                status = dict(
-                    line.split(":", 1) for line in Path("/proc/self/status").read_text().splitlines()
-                )
-                files = len(list(Path("/proc/self/fd").iterdir()))
-                days.append(
-                    (int(status["VmRSS"].split()[0]) / 1024, files, int(status["Threads"]), median(rounds))
-                )
+                days.append((*usage(), median(rounds)))
                 print(f"day {day + 1}:", *(f"{value:.0f}" for value in days[-1]), flush=True)
         pipe.send(None)
         raised = news.alerts.outbox(limit=None)
@@ -86,8 +95,8 @@ def watch(pipe: Connection, db: Path) -> list[tuple[float, ...]]:
 def draw(days: list[tuple[float, ...]]) -> None:
     import matplotlib.pyplot as plt
 
-    figure, axes = plt.subplots(1, len(PANELS), figsize=(11, 2.5), layout="constrained")
-    for axis, title, values in zip(axes, PANELS, zip(*days, strict=True), strict=True):
+    figure, axes = plt.subplots(2, 3, figsize=(10, 5), layout="constrained")
+    for axis, title, values in zip(axes.flat, PANELS, zip(*days, strict=True), strict=True):
         axis.plot(range(1, DAYS + 1), values)
         axis.set(title=title, xlabel="Day", ylim=(0, 1.2 * max(values)))
     figure.savefig(FIGURE, dpi=90)

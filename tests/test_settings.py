@@ -29,6 +29,12 @@ def test_a_named_file_has_paths_of_its_own_and_reaches_inner_commands(cli, tmp_p
     assert "No such file" in cli("--config", "gone.toml", "stories", status=1).stderr
 
 
+def test_a_port_in_the_file_does_not_stop_a_watch_that_serves_nothing(cli, tmp_path):
+    (tmp_path / "newshive.toml").write_text("port = 8000")
+    assert "no sources" in cli("watch", "--once", status=1).stderr
+    cli("watch", "--once", "--port", 8000, status=2)
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
