@@ -40,10 +40,14 @@ class Trial:
         """Returns whether the command was still running."""
         before = _stored(db)
         with _start(db, words) as process:
+            moment = self._seconds * self.chance.random()
+            # Most of a short command goes on starting up, so most kills wait until it is storing.
+            if self.chance.random() < 0.7:
+                moment /= 20
+                while process.poll() is None and _count(db) <= len(before):
+                    time.sleep(0.02)
             try:
-                # The root favours late moments, since the early ones are spent on imports.
-                assert process.wait(self._seconds * self.chance.random() ** 0.5) == 0, f"{words} failed"
-                self._seconds *= 0.95
+                assert process.wait(moment) == 0, f"{words} failed"
                 return False
             except subprocess.TimeoutExpired:
                 process.kill()
@@ -56,10 +60,11 @@ class Trial:
     def kill_some(self, kills: int, name: str, *words: object) -> Path:
         db = self.folder / f"{name}-{self.tally['databases']}.db"
         self.tally["databases"] += 1
-        for _ in range(min(IN_A_ROW, kills - self.tally["kills"])):
-            if not self.kill(db, *words):
-                break
+        left = []
+        while len(left) < IN_A_ROW and self.tally["kills"] < kills and self.kill(db, *words):
+            left.append(_count(db))
         self.finish(db, *words)
+        self.tally["leaving part of them"] += sum(0 < count < _count(db) for count in left)
         return db
 
 
@@ -68,11 +73,26 @@ def _start(db: Path, words: tuple[object, ...]) -> subprocess.Popen[bytes]:
     return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, cwd=db.parent)
 
 
+def _reading(db: Path) -> closing[sqlite3.Connection]:
+    """Read-only, so that it is the next command that puts the file in order."""
+    return closing(sqlite3.connect(f"{db.as_uri()}?mode=ro", uri=True))
+
+
+def _is_made(db: Path) -> bool:
+    return db.with_name(f"{db.name}.lock").exists()
+
+
+def _count(db: Path) -> int:
+    if not _is_made(db):
+        return 0
+    with _reading(db) as sql:
+        return sql.execute("SELECT max(position) FROM articles").fetchone()[0] or 0
+
+
 def _stored(db: Path) -> list[tuple[bytes]]:
-    """Read-only, so that the next command has to recover the file itself."""
-    if not db.with_name(f"{db.name}.lock").exists():  # It is still being made.
+    if not _is_made(db):
         return []
-    with closing(sqlite3.connect(f"{db.as_uri()}?mode=ro", uri=True)) as sql:
+    with _reading(db) as sql:
         assert sql.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
         return sql.execute("SELECT digest FROM articles ORDER BY position").fetchall()
 
@@ -118,7 +138,7 @@ def kill_watch(trial: Trial, kills: int) -> None:
     trial.tally["repeated alerts"] = len(paper.alerted) - len(set(paper.alerted))
 
 
-def kill_crawl(trial: Trial, kills: int, pages: int = 120) -> None:
+def kill_crawl(trial: Trial, kills: int, pages: int = 200) -> None:
     paper = Paper()
     paper.articles, paper.listed = [(row["title"], 0) for row in invented_stream(pages)], range(pages)
     with Network(0) as network, network.entered(paper.site()) as site:
