@@ -8,6 +8,7 @@ from typing import Literal
 from newshive.records import Scope
 
 Trigger = Literal["burst", "story", "article", "failure"]
+Status = Literal["pending", "held", "sent", "failed", "backtest"]
 Occasion = Literal[Trigger, "digest", "test"]
 
 
@@ -81,7 +82,7 @@ class Alert:
     """When it was raised."""
     title: str
     body: str
-    status: Literal["pending", "held", "sent", "failed", "backtest"]
+    status: Status
     """A "held" one waits for the end of quiet hours, or for its digest. Only a test has "failed"."""
     due: datetime | None
     """When it is to go out, or to be tried again."""

@@ -47,9 +47,6 @@ if TYPE_CHECKING:
 PathLike = str | os.PathLike[str]
 Exportable = Literal["articles", "stories", "topics", "bursts", "counts", "graph"]
 
-_LINGER = 3
-"""Seconds that a call which has raised alerts waits for them to arrive. Slower ones are seen to later."""
-
 
 class Newshive(Reader):
     """A database of news, in a file or in memory. Use each instance from one thread.
@@ -129,7 +126,7 @@ class Newshive(Reader):
         added, report = _tally(on_problem)
         self._claim()
         self._add(read_records(records, layout or Layout(), report), added, lambda _: None)
-        self._courier.finish(_LINGER)
+        self._courier.linger()
         return added
 
     def add_files(
@@ -166,7 +163,7 @@ class Newshive(Reader):
             self._add(
                 arriving, added, lambda done: on_progress(Progress("organising", done, rows.total)), workers
             )
-        self._courier.finish(_LINGER)
+        self._courier.linger()
         return added
 
     def add_sources(
@@ -222,7 +219,8 @@ class Newshive(Reader):
         """
         with self._watching(delay, clock, on_update) as watcher, self._courier.going_by(clock):
             watched = watcher.run(once, stop or threading.Event(), self._courier.turn)
-            self._courier.finish(PATIENCE if once else _LINGER)
+            if once:
+                self._courier.finish(PATIENCE)
         return watched
 
     def crawl(

@@ -18,6 +18,7 @@ _FIRST_WAIT, _LONGEST_WAIT = 30, 30 * MINUTE
 _MOST_SINGLY, _MOST_TOGETHER = 3, 200
 _GIVE_UP = 5 * MINUTE
 """On an endpoint that answers just often enough for no socket to time out."""
+_LINGER = 3
 _KEPT = 30 * DAY
 
 Clock = Callable[[], float]
@@ -73,11 +74,22 @@ class Courier:
                 if letters:
                     self._trips[letters[0].channel] = _Trip(letters, _sending(url, letters), time.monotonic())
 
+    def linger(self) -> None:
+        """Waits briefly for what has just been sent, except to channels that are failing."""
+        self._wait(
+            _LINGER, lambda name, trip: name not in self._failing and time.monotonic() < trip.began + _LINGER
+        )
+
     def finish(self, patience: float) -> None:
         """Gives all that is due one attempt, for that many seconds at most."""
+        self._wait(patience, lambda *_: True)
+
+    def _wait(self, patience: float, hopeful: Callable[[str, _Trip], bool]) -> None:
         deadline = time.monotonic() + patience
         self.turn()
-        while self._trips and (left := deadline - time.monotonic()) > 0:
+        while (
+            any(hopeful(*pair) for pair in self._trips.items()) and (left := deadline - time.monotonic()) > 0
+        ):
             wait([trip.error for trip in self._trips.values()], left, FIRST_COMPLETED)
             self.turn()
 

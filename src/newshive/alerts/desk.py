@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from newshive import ids
-from newshive.alerting import Alert, Channel, Rule
+from newshive.alerting import Alert, Channel, Rule, Status
 from newshive.alerts import hours, messages, vetting
 from newshive.alerts.courier import Courier
 from newshive.alerts.matching import Matcher
@@ -146,8 +146,7 @@ class Alerts:
         raise NotFoundError(f"There is no rule {id}. `newshive alerts rules` lists them.")
 
     def _alert(self, letter: Letter) -> Alert:
-        held = not letter.attempts and letter.due > self._courier.clock()
-        waiting = letter.sent is None and letter.kind != "test"
+        status = _status(letter, self._courier.clock())
         return Alert(
             key=letter.key,
             kind=letter.kind,
@@ -157,17 +156,19 @@ class Alerts:
             time=to_datetime(letter.time),
             title=letter.title,
             body=letter.body,
-            status="backtest"
-            if not letter.channel
-            else "sent"
-            if letter.sent
-            else "held"
-            if held
-            else "pending"
-            if waiting
-            else "failed",
-            due=moment(max(letter.due, letter.time)) if waiting else None,
+            status=status,
+            due=moment(max(letter.due, letter.time)) if status not in ("sent", "failed") else None,
             sent=moment(letter.sent),
             attempts=letter.attempts,
             last_error=letter.error,
         )
+
+
+def _status(letter: Letter, now: float) -> Status:
+    if not letter.channel:
+        return "backtest"
+    if letter.sent:
+        return "sent"
+    if letter.kind == "test":
+        return "failed"
+    return "held" if letter.due > now and not letter.attempts else "pending"
