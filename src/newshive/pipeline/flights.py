@@ -1,9 +1,9 @@
 """The batches that are on their way through features and the engine, and are not stored yet."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypeVar
 
 from newshive.features import Extractor, Features
 from newshive.features.remote import excerpts, extract_excerpts
@@ -14,6 +14,10 @@ from newshive.workers import Task, Workers
 
 _IN_FLIGHT, _IN_FLIGHT_ON_CLUSTER = 3, 6
 """Enough to keep the engine fed. However fast the workers are, no more than this waits in memory."""
+_FEW_ROWS = 16
+"""So few are done before a thread would have started."""
+
+T = TypeVar("T")
 
 
 class Flight(NamedTuple):
@@ -48,10 +52,10 @@ class Flights:
 
     def begin(self, first_position: int, rows: list[Row]) -> None:
         remote = self._cluster.submit(extract_excerpts, excerpts(rows)) if self._cluster else None
-        features = self._feeder.submit(lambda: remote.result() if remote else self._extractor.extract(rows))
-        decisions = self._decider.submit(
-            lambda: self._engine.decide(first_position, features.result(), timings(rows))
-        )
+        here = len(rows) <= _FEW_ROWS and not (remote or self._flying)
+        feed, decide = (_at_once, _at_once) if here else (self._feeder.submit, self._decider.submit)
+        features = feed(lambda: remote.result() if remote else self._extractor.extract(rows))
+        decisions = decide(lambda: self._engine.decide(first_position, features.result(), timings(rows)))
         self._flying.append(Flight(first_position, rows, remote, features, decisions))
         self.digests.update([row.digest for row in rows])
 
@@ -61,3 +65,9 @@ class Flights:
         while len(self._flying) > (0 if every else most):
             yield self._flying[0]
             self.digests.difference_update([row.digest for row in self._flying.popleft().rows])
+
+
+def _at_once(work: Callable[[], T]) -> Future[T]:
+    done: Future[T] = Future()
+    done.set_result(work())
+    return done

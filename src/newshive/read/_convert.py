@@ -78,6 +78,7 @@ def to_rows(
 ) -> Iterator[Row]:
     """Convert records one by one. Only `reread` lets the rest of the input settle an ambiguous date."""
     plans, zone, day_first = _planner(layout), find_zone(layout.timezone), layout.day_first
+    last_when, last_published = "", None
     for line, fields, flaw in records:
         if fields is None:
             report(Problem(path, line, flaw or "", skipped=True))
@@ -114,9 +115,9 @@ def to_rows(
             report(Problem(path, line, also(flaw, reason), skipped=True))
             continue
 
-        published = None
         when = (clock and day and with_clock(day, clock)) or day
-        if when:
+        published = last_published if when == last_when else None  # Neighbours often share their date.
+        if when and published is None:
             try:
                 published = read_date(when, zone, day_first)
             except AmbiguousDateError:
@@ -127,6 +128,7 @@ def to_rows(
                         "Say which with --day-first or --month-first."
                     ) from None
                 published = read_date(when, zone, day_first)
+            last_when, last_published = when, published
             if published is None:
                 flaw = also(flaw, f"{when[:60]!r} is not a usable date, so the article is kept without one")
                 kept.append(plan.roles["published"])

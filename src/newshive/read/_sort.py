@@ -14,6 +14,8 @@ from newshive.read._convert import make_row
 from newshive.rows import Row
 
 MEMORY = 250 * 2**20
+_PIECES = 2000
+"""A spilled run is read back in this many pieces, so that thousands of runs fit in memory at once."""
 _ROW_OVERHEAD = 500  # bytes: the tuple, the digest and the short fields
 
 # A row's fields and then its time. The garbage collector loses interest in a bare tuple but never in a
@@ -49,10 +51,11 @@ def _spill(run: list[_Keyed]) -> Iterator[_Keyed]:
     run.sort(key=_time)
     try:
         file = tempfile.TemporaryFile()  # noqa: SIM115
-        loaded = (pickle.load(file) for _ in range(len(run)))
+        starts = range(0, len(run), 1 + len(run) // _PIECES)
+        loaded = (keyed for _ in starts for keyed in pickle.load(file))
         weakref.finalize(loaded, file.close)  # The caller may never read it to the end.
-        for keyed in run:
-            pickle.dump(keyed, file)
+        for start in starts:
+            pickle.dump(run[start : start + starts.step], file)
         file.seek(0)
     except OSError as error:
         raise InputError(
