@@ -1,78 +1,69 @@
-"""Times the whole `newshive run` process beside a peer, and then the commands that people wait for.
+"""Times every feature through each interface, with the peers beside it, and prints Markdown tables.
 
-    uv run python benchmarks/speed.py PEER.py FILE... [--rounds 3]
+    uv run python benchmarks/speed.py DATA [SECTION...] [--tfidf-loop PEER.py] [--rounds 3]
 
-PEER.py takes a file's path as its one argument. Runs alternate, and the medians are compared.
+DATA is the folder of evaluation data. PEER.py takes a file's path, prints each article's group and has a
+constant THRESHOLD. The other peers install themselves through uv, and MiniLM comes from Hugging Face.
 """
 
 import argparse
 import os
-import subprocess
-import sys
+import platform
 import tempfile
 import time
+import traceback
 from pathlib import Path
-from statistics import median
 
-NEWSHIVE = [sys.executable, "-m", "newshive"]
-QUESTIONS = ["--help", "topics", "stories", "stories --since 9999d", "bursts", "show t1", "show s1"]
+from timing import adding, asking, growing, inputs, peers, spreading
+from timing.bench import Bench
 
-
-def measure(*command: str | Path, **environment: str) -> tuple[float, float]:
-    """Seconds on the wall, and the peak of memory in MB."""
-    started = time.perf_counter()
-    child = subprocess.Popen(
-        command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=os.environ | environment
-    )
-    _, status, usage = os.wait4(child.pid, 0)
-    child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode:
-        raise SystemExit(f"{' '.join(map(str, command))} failed")
-    return time.perf_counter() - started, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-
-
-def compilation(folder: Path) -> float:
-    """How much longer a first run takes than a second."""
-    one = folder / "one.jsonl"
-    one.write_text('{"title": "Ferry sinks"}\n')
-    first, second = (
-        measure(*NEWSHIVE, "run", one, "--db", folder / f"{name}.db", NUMBA_CACHE_DIR=str(folder / "cache"))[
-            0
-        ]
-        for name in ("first", "second")
-    )
-    measure(*NEWSHIVE, "run", one, "--db", folder / "usual.db")  # fills the usual cache, for what follows
-    return first - second
-
-
-def compare(peer: Path, file: Path, folder: Path, rounds: int) -> None:
-    ours, theirs = [], []
-    for round_ in range(rounds):
-        db = folder / f"{file.name}-{round_}.db"
-        ours.append(measure(*NEWSHIVE, "run", file, "--db", db))
-        theirs.append(measure(sys.executable, peer, file))
-    our_time, their_time = (median(seconds for seconds, _ in runs) for runs in (ours, theirs))
-    print(f"\n{file.name}: {their_time / our_time:.2f} times the peer's speed")
-    print(f"  newshive {our_time:6.2f} s {max(peak for _, peak in ours):6.0f} MB")
-    print(f"  peer     {their_time:6.2f} s {max(peak for _, peak in theirs):6.0f} MB")
-    for question in QUESTIONS:
-        seconds = median(measure(*NEWSHIVE, *question.split(), NEWSHIVE_DB=str(db))[0] for _ in range(5))
-        print(f"  {question:22} {seconds:.2f} s")
-    first, later = (measure(*NEWSHIVE, "search", "bank", "--db", db)[0] for _ in range(2))
-    print(f"  {'search bank':22} {later:.2f} s, after {first:.2f} s for the first search, which indexes")
+SECTIONS = {
+    "peers": peers.speed,
+    "start": adding.start,
+    "one-more": growing.one_more,
+    "million": growing.million,
+    "cluster": spreading.cluster,
+    "stages": spreading.stages,
+    "formats": adding.formats,
+    "methods": adding.methods,
+    "asking": asking.asking,
+    "accuracy": peers.accuracy,
+}
+ON_REQUEST = {"live": adding.live, "beyond-memory": growing.beyond_memory, "tune": peers.tune}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("peer", type=Path)
-    parser.add_argument("files", nargs="+", type=Path)
+    parser.add_argument("data", type=Path)
+    parser.add_argument(
+        "sections", nargs="*", help=f"by default {', '.join(SECTIONS)}\nonly by name: {', '.join(ON_REQUEST)}"
+    )
+    parser.add_argument("--tfidf-loop", type=Path, metavar="PEER.py")
     parser.add_argument("--rounds", type=int, default=3)
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        times = [compilation(Path(tempfile.mkdtemp(dir=folder))) for _ in range(options.rounds)]
-        print(f"compiling on the first run: {median(times):.1f} s ({min(times):.1f} to {max(times):.1f})")
-        for file in options.files:
-            compare(options.peer, file, Path(folder), options.rounds)
+    options = parser.parse_intermixed_args()
+    known = SECTIONS | ON_REQUEST
+    if unknown := set(options.sections) - set(known):
+        parser.error(f"{', '.join(unknown)} is not among the sections: {', '.join(known)}")
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package has its bytecode.
+    print(f"{os.cpu_count()} cores, {platform.platform()}, Python {platform.python_version()}")
+    failed = []
+    for name in options.sections or SECTIONS:
+        print(f"\n## {name}\n\n{known[name].__doc__}", flush=True)
+        started = time.perf_counter()
+        with tempfile.TemporaryDirectory() as folder:
+            bench = Bench(options.data.resolve(), Path(folder), options.tfidf_loop, options.rounds)
+            try:
+                # The first run on a machine compiles, and only the section `start` is about that.
+                bench.run(
+                    inputs.write_lines(bench.scratch / "first.jsonl", inputs.rows_of(bench.stream("wire"), 9))
+                )
+                known[name](bench)
+            except Exception:
+                traceback.print_exc()
+                failed.append(name)
+        print(f"\nThis section took {time.perf_counter() - started:.0f} s.")
+    if failed:
+        raise SystemExit(f"These sections failed: {', '.join(failed)}")
 
 
 if __name__ == "__main__":
