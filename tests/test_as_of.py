@@ -1,6 +1,7 @@
 """The news as it was known at a moment is what a database that was fed only up to then shows."""
 
 import json
+from dataclasses import asdict
 from datetime import timedelta
 
 import pytest
@@ -18,7 +19,8 @@ def everything(news, word, **when):
         "articles": articles,
         "stories": stories,
         "topics": topics,
-        "bursts": news.bursts(**whole, largest=True),
+        # As dicts, since records do not compare a burst's peak, end and reports.
+        "bursts": [asdict(burst) for burst in news.bursts(**whole, largest=True)],
         "recent": news.stories(since="24h", **when),
         "growth": news.growth("24h", **when),
         "inside": [news.stories(topic=topic.id, **whole) for topic in topics[:5]],
@@ -44,6 +46,18 @@ def test_it_equals_a_database_that_was_fed_only_up_to_then(method):
             assert whole.articles(as_of=then["overview"].mark) == then["articles"]
             regrouped |= whole.articles(limit=count) != then["articles"]
         assert regrouped
+
+
+def test_a_burst_and_a_phase_are_as_they_stood_while_the_event_went_on(sample, sample_news):
+    raised_by = max(int(key[1:]) for key in sample_news.bursts()[-1].articles)
+    courses = set()
+    with Newshive() as partial:
+        for count in (20, raised_by, raised_by + 6, len(sample)):
+            partial.add(sample[:count])
+            then = everything(partial, "train")
+            assert everything(sample_news, "train", as_of=f"a{count}") == then
+            courses |= {(one["reports"], one["end"]) for one in then["bursts"] if one["id"] == "b1"}
+    assert len(courses) > 1
 
 
 def test_an_article_after_a_lull_is_not_known_early(sample_news, sample):

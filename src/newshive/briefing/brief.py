@@ -43,6 +43,8 @@ class Brief:
     """How many arrived in that period."""
     mark: str
     """As `since`, it makes the next brief begin where this one ends."""
+    learning: bool
+    """Whether no burst could be raised yet, since too little is known of what is usual."""
     sections: tuple[BriefSection, ...]
 
     def to_markdown(self, timezone: str = "UTC") -> str:

@@ -39,6 +39,7 @@ def compile_brief(catalogue: Catalogue, since: When, topics: Sequence[str], limi
         until=moment(end),
         articles=max(0, view.position - first + 1),
         mark=ids.article_key(view.position),
+        learning=bursts.learning(view),
         sections=(*followed, *(section for section in general if section.items)),
     )
 

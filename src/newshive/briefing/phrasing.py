@@ -20,7 +20,8 @@ class Phrasing:
     def period(self, brief: Brief) -> str:
         start = f"{self._time(brief.since)} to " if brief.since else "Up to "
         dates = f"{start}{self._time(brief.until, ' %Y, %H:%M %Z')} · " if brief.until else ""
-        return dates + counted(brief.articles, "article")
+        learning = " · no bursts yet: still learning what is usual" * (brief.learning and brief.articles > 0)
+        return dates + counted(brief.articles, "article") + learning
 
     def facts(self, item: BriefItem, section: BriefSection) -> str:
         story = item.story
