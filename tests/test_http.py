@@ -183,6 +183,7 @@ def test_failing_sources_are_not_a_quiet_day(empty, serve):
         news.add_sources(f"{site.url}/feed", pages=False, delay=0)
         news.watch(once=True, delay=0)
         assert empty.json("/healthz") == {"status": "ok"}
+        assert "Still learning" in empty.html("/")
         before = empty.ask("/pulse").text
         site.routes["/feed"] = answer(500)
         news.watch(once=True, delay=0)

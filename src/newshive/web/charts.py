@@ -63,11 +63,15 @@ def along(moment: datetime, first: datetime, last: datetime) -> float:
     return round(100 * ((moment - first) / (last - first)), 2) if last > first else 0
 
 
-def time_ticks(first: datetime, last: datetime, zone: tzinfo) -> list[tuple[float, str]]:
-    """Round times in the reader's zone, each with its place on the axis."""
+def time_ticks(first: datetime, last: datetime, zone: tzinfo) -> list[tuple[float, str, bool]]:
+    """Round times in the reader's zone: each one's place, its label, and whether a phone leaves it out."""
     try:
-        ticks = _round_times(first.astimezone(zone), last.astimezone(zone))
-        return [(along(tick, first, last), label) for tick, label in ticks if first <= tick <= last]
+        ticks = enumerate(_round_times(first.astimezone(zone), last.astimezone(zone)))
+        return [
+            (along(tick, first, last), label, n % 2 == 1)
+            for n, (tick, label) in ticks
+            if first <= tick <= last
+        ]
     except (OverflowError, ValueError):  # at the ends of the calendar
         return []
 

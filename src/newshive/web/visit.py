@@ -82,6 +82,9 @@ class Visit:
         """An address that stays at the moment that the reader has gone back to."""
         return address(path, **{"as_of": self.as_of} | query)
 
+    def about(self, id: str) -> str:
+        return self.link(path_of(id))
+
     def changed(self, **query: object) -> str:
         """This page's address with other parameters."""
         kept = {name: value for name, value in self.request.query_params.items() if name != "done"}

@@ -17,11 +17,6 @@ from newshive.web.visit import Visit, Visiting, path_of, see
 router = APIRouter()
 
 
-@router.get("/go/{id}")
-def go(id: str) -> Response:
-    return see(path_of(id))
-
-
 @router.get("/stories/{id}")
 def story(visit: Visiting, id: str) -> Response:
     news, as_of = visit.news, visit.as_of
@@ -54,7 +49,7 @@ def topic(visit: Visiting, id: str, since: str = "31d") -> Response:
     def series(colour: int, layer: Layer) -> Series:
         if not layer.story:
             return Series("Other stories", layer.reports, 0)
-        return Series(layer.story.title, layer.reports, colour % 8 + 1, visit.link(path_of(layer.story.id)))
+        return Series(layer.story.title, layer.reports, colour % 8 + 1, visit.about(layer.story.id))
 
     return visit.page(
         "topic",

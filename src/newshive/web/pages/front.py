@@ -34,6 +34,10 @@ def front(visit: Visiting, since: str = "") -> Response:
     looks = Looks.of(visit, present)
     returning = bool(looks.before.time) and not visit.as_of
     grown_since = looks.before.mark if returning else "24h"
+    latest_and_largest = dict.fromkeys(
+        [*news.bursts(**period, limit=6), *news.bursts(**period, largest=True, limit=6)]
+    )
+    bursts = sorted(latest_and_largest, key=lambda burst: (bool(burst.end), -burst.reports))
     in_rules = [id for rule in news.alerts.rules() if (id := rule.story or rule.topic)]
     response = visit.page(
         "front",
@@ -41,7 +45,8 @@ def front(visit: Visiting, since: str = "") -> Response:
         since=since,
         present=present,
         stream=news.overview(as_of=visit.as_of) if visit.as_of else present,
-        cards=[card(visit, burst) for burst in news.bursts(**period, limit=3)],
+        cards=[card(visit, burst) for burst in bursts[:3]],
+        other_bursts=bursts[3:9],
         landmarks=news.bursts(since=None, largest=True, limit=12),
         following=[
             (group, news.bursts(**period, **_within(group.id), limit=2))
