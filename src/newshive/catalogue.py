@@ -141,7 +141,9 @@ class Catalogue:
     def burst(self, stored: bursts.Stored) -> Burst:
         raised = stored.burst
         # With no background, the title depends on nothing that came after the burst.
-        title, words = Labeller([]).label(articles.headlines(self.view, sample(raised.articles, SAMPLE)))
+        title, words = _label(
+            _labeller_for(()), tuple(articles.headlines(self.view, sample(raised.articles, SAMPLE)))
+        )
         times, start = bursts.times(self.view, raised)
         peak, end = course.peak_and_end(times, raised.detected, groups.span(self.view)[1])
         return Burst(

@@ -14,7 +14,7 @@ from newshive.moments import DAY, to_datetime
 from newshive.profiles import KeyTurn, Layer, TopicProfile
 from newshive.records import Story
 from newshive.store import articles, bursts, groups
-from newshive.store.selection import Page, Selection
+from newshive.store.selection import WHOLE, Selection
 
 _LAYERS, _TURNS, _BURSTS = 8, 12, 30
 _STRETCHES = 12
@@ -38,13 +38,13 @@ def topic_profile(catalogue: Catalogue, number: int, chosen: Selection) -> Topic
     layers = [Layer(described(story), ruler.count(times[story])) for story in leading]
     if rest := ranked[_LAYERS:]:
         layers.append(Layer(None, ruler.count(chain.from_iterable(map(times.__getitem__, rest)))))
-    raised = bursts.selected(view, chosen, None, False, Page(_BURSTS))
+    raised = bursts.selected(view, chosen, None, False, WHOLE)
     first_bursts = {articles.decision(view, one.burst.position)[0]: ids.burst_id(one.id) for one in raised}
     return TopicProfile(
         topic=catalogue.topic(number, chosen),
         spans=ruler.spans,
         layers=tuple(layers),
-        bursts=tuple(map(catalogue.burst, raised)),
+        bursts=tuple(map(catalogue.burst, raised[:_BURSTS])),
         turns=_turns({story: sorted(times[story]) for story in ranked}, first_bursts, described),
         related=related(catalogue, number, members),
     )
