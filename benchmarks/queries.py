@@ -85,7 +85,7 @@ def main(file: str) -> None:
     print(f"| Median / 95th percentile | Now | `as_of` | Now, with {CORRECTIONS} corrections |")
     print("|---|---|---|---|")
     for name, cells in table.items():
-        print(f"| `{name}` | {' | '.join(cells)} |")
+        print(f"| {name if ' ' in name else f'`{name}`'} | {' | '.join(cells)} |")
 
 
 if __name__ == "__main__":
