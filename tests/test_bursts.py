@@ -118,6 +118,12 @@ def test_a_quiet_feed_can_burst():
         assert "Velmora" in burst.title
 
 
+def test_the_baseline_outlasts_an_outage():
+    later = [row | {"published": row["published"] + timedelta(days=16)} for row in steady(6, 600, 30)[-400:]]
+    with fed(steady(5, 600, 30), later, event(QUAKE, 21 * 24 + 9)) as news:
+        assert ["Velmora" in burst.title for burst in every_burst(news)] == [True]
+
+
 def test_rewrites_of_one_item_are_no_burst():
     tails = ["", " - agency", ": officials", ", witnesses say", " on Friday", " before dawn", " (video)"]
     rewrites = [

@@ -41,11 +41,13 @@ class Past:
 def look_back(past: Past, recent: Recent, now: int) -> bool:
     """Returns whether there is a baseline. A thin stream needs longer to show what is usual."""
     past.start = since(recent, now - _WINDOW)
-    thin = max(past.start - 2 * _LEAST_BASELINE, since(recent, now - _LONGEST_BASELINE))
-    past.oldest = min(since(recent, now - BASELINE), thin)
-    days = max((now - recent.reports[past.oldest % KEPT].clock) / DAY, 1.0)
-    past.reports_a_day = (recent.latest + 1 - past.oldest) / days
-    return _volume_before(recent, past.oldest, past.start) >= _LEAST_BASELINE
+    earliest = since(recent, now - _LONGEST_BASELINE)
+    # After an outage, the baseline is the days before it.
+    last = recent.reports[max(past.start - 1, earliest) % KEPT].clock
+    past.oldest = max(min(since(recent, last - BASELINE), past.start - 2 * _LEAST_BASELINE), earliest)
+    volume = _volume_before(recent, past.oldest, past.start)
+    past.reports_a_day = volume / max((last - recent.reports[past.oldest % KEPT].clock) / DAY, 1.0)
+    return volume >= _LEAST_BASELINE
 
 
 @step
@@ -70,15 +72,17 @@ def measure(rise: Rise, kin: Kin, recent: Recent, vocabulary: Vocabulary, past: 
         if number < past.start:
             break
         if not report.backlog and report.date <= now:
-            before, that_day, one_way, both_ways = before - 1, that_day - 1, 0.0, 0.0
+            before, that_day, copy, rewrite = before - 1, that_day - 1, False, False
             for other in range(observed):
                 later = recent.reports[rise.reports[other] % KEPT]
                 mine, theirs = covered(report, later), covered(later, report)
-                one_way, both_ways = max(one_way, max(mine, theirs)), max(both_ways, min(mine, theirs))
-            if both_ways < _COPY and observed < MOST_REPORTS:
+                copy |= min(mine, theirs) >= _COPY
+                # Outlets that each write up one event often use much the same words.
+                rewrite |= max(mine, theirs) >= (_REWRITE if report.source == later.source else _COPY)
+            if not copy and observed < MOST_REPORTS:
                 rise.reports[observed] = number
                 observed += 1
-                distinct += one_way < _REWRITE
+                distinct += not rewrite
                 known += report.burst != 0
         # Reports with one timestamp have no order, as when only the day is known, so a span takes them all.
         tied = one + 1 < kin.count and recent.reports[kin.numbers[one + 1] % KEPT].clock == report.clock
