@@ -129,7 +129,7 @@ def test_rewrites_of_one_item_are_no_burst():
     rewrites = [
         f"UPDATE {n + 1}-Strong earthquake shakes Velmora coast{tail}" for n, tail in enumerate(tails)
     ]
-    with fed(steady(7, 100, 30), event(rewrites, 100, 0.1)) as news:
+    with fed(steady(7, 100, 30), event(rewrites, 100, 0.1, "outlet 0")) as news:
         assert every_burst(news) == []
 
 

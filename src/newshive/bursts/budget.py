@@ -21,6 +21,8 @@ class Budget:
     today: Float
     """How many days' bursts were raised lately, each fading over a day."""
     clock: Int
+    age: Float
+    """In days."""
 
 
 @step
@@ -28,8 +30,11 @@ def bar(budget: Budget, now: int, reports_a_day: float, per_day: float) -> float
     days = (now - budget.clock) / DAY if budget.clock else 0.0
     budget.ahead = max(budget.ahead - _AIM * days, -_DAYS_PER_STEP)
     budget.today, budget.clock = budget.today * math.exp(-days), now
+    budget.age += days
     lead, crowd = budget.ahead / _DAYS_PER_STEP, (budget.today / _CROWDED) * (budget.today / _CROWDED)
     usual = _BASE + _SELECTIVITY * math.log(reports_a_day / per_day)
+    # Routine takes a few days to learn.
+    usual += math.exp(-budget.age / 2)
     return usual + lead + 4 * max(lead, 0.0) * lead + crowd * crowd * crowd * crowd
 
 

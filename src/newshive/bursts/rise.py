@@ -11,6 +11,8 @@ from newshive.compiled import Float, Int, Ints, step
 MOST_REPORTS = 64
 _LOOSE, _CLOSE = 0.2, 0.4
 """The share of their words that two reports of a rise have in common, at which it matters no further."""
+_TWINS = 0.55
+"""No pair counts for more, so that an item and its rewrite do not carry a stranger."""
 _COMPARED = 8
 _RUNNING, _LOUD = 12, 60
 """A topic with this many other reports in the baseline is running. A loud one claims its kin's rises too."""
@@ -61,7 +63,8 @@ def priority(
         oddness += report.oddness
         one_outlet &= report.source == latest.source
         for other in range(compared if one < compared else 0):
-            closeness += (one != other) * covered(report, recent.reports[rise.reports[other] % KEPT])
+            shared = covered(report, recent.reports[rise.reports[other] % KEPT])
+            closeness += (one != other) * min(shared, _TWINS)
     closeness = min(max(closeness / compared / (compared - 1), _LOOSE), _CLOSE)
     return (
         1.6 * math.log1p(surprise)
