@@ -150,6 +150,15 @@ def test_a_rebuild_keeps_sources_and_rules_and_sends_nothing(serve, tmp_path, sa
         assert (news.sources(), news.alerts.send(), hook.tried) == (sources, [], [])
 
 
+def test_a_rebuild_takes_another_number_of_bursts(tmp_path, sample_news, sample):
+    sample_news.backup(tmp_path / "news.db")
+    with Newshive(tmp_path / "news.db", bursts_per_day=1) as news, Newshive(bursts_per_day=1) as fresh:
+        news.rebuild()
+        fresh.add(sample)
+        assert (outcome(news), news.overview()) == (outcome(fresh), fresh.overview())
+        assert news.overview() != sample_news.overview()
+
+
 def test_a_rebuild_keeps_corrections(sample):
     with Newshive() as news:
         news.add(sample)

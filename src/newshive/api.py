@@ -362,10 +362,7 @@ class Newshive(Reader):
             method = self._method()
         chosen = method_named(method) if isinstance(method, str) else method
         self._writer = self._colony = None
-        if self._bursts_per_day:
-            self._sound_writer()  # which stores the number
-            self._writer = None
-        rebuild(self._db, chosen, int(time.time()) if mend_clock else None, on_progress)
+        rebuild(self._db, chosen, self._bursts_per_day, int(time.time()) if mend_clock else None, on_progress)
         self._asked_method = None
 
     def _claim(self) -> None:

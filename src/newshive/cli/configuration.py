@@ -12,7 +12,7 @@ import click
 from newshive.errors import InputError
 
 FILE = Path("newshive.toml")
-_SHARED = ("db", "delay", "host", "port")
+_SHARED = ("db", "bursts-per-day", "delay", "host", "port")
 """These mean the same to every command, and may stand at the top of the file."""
 
 Table = dict[str, Any]

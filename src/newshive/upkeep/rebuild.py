@@ -24,13 +24,19 @@ _Followed = dict[tuple[int, str], list[int]]
 
 
 def rebuild(
-    db: Database, method: Method, true_time: int | None, on_progress: Callable[[Progress], None]
+    db: Database,
+    method: Method,
+    bursts_per_day: float | None,
+    true_time: int | None,
+    on_progress: Callable[[Progress], None],
 ) -> None:
     """In one transaction, so that readers see the old stories until its end and a kill changes nothing."""
     with db.writing():
         if db.meta("pruned"):
             logging.getLogger("newshive").warning("Pruned articles are grouped by their headlines alone.")
         followed, total = _followed(db), log.last_position(db)
+        if bursts_per_day:
+            db.set_meta("bursts_per_day", bursts_per_day)
         if true_time is not None:
             jumps.mend_sightings(db, true_time)
         decide_anew(db, method, lambda done: on_progress(Progress("organising", done, total)))
