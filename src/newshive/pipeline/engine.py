@@ -11,7 +11,7 @@ from newshive.methods import Method
 from newshive.moments import UNDATED
 from newshive.organise import new_organiser
 from newshive.organise.clock import LATE
-from newshive.organise.protocol import Placement, Placements
+from newshive.organise.protocol import Batch, Placement, Placements
 from newshive.organise.screen import Screen
 from newshive.raised import Findings
 from newshive.rows import Timing
@@ -32,9 +32,17 @@ class Engine:
         }
 
     def decide(self, first_position: int, features: Features, dates: Sequence[Timing]) -> Decisions:
+        return self.conclude(*self.place(first_position, features, dates))
+
+    def place(
+        self, first_position: int, features: Features, dates: Sequence[Timing]
+    ) -> tuple[Batch, Placements]:
         batch = self._screen.admit(first_position, features, dates)
-        placed = self._organiser.place(batch)
-        articles, times = placed.articles, batch.times
+        return batch, self._organiser.place(batch)
+
+    def conclude(self, batch: Batch, placed: Placements) -> Decisions:
+        """Finds the bursts. That changes no placement, so the next batch may be placed meanwhile."""
+        articles, times, features = placed.articles, batch.times, batch.features
         worded = np.diff(features.bounds[::2]) > 0
         own_bursts = self._organiser.raises_bursts
         return Decisions(
@@ -47,7 +55,7 @@ class Engine:
             articles["runner_up_score"].tolist(),
             times.clock.tolist(),
             placed.changes.tolist(),
-            Findings(placed.bursts, (), first_position)
+            Findings(placed.bursts, (), batch.first_position)
             if own_bursts
             else self.detector.detect(batch, placed),
             int(np.count_nonzero((times.own != UNDATED) & (times.own < times.clock - LATE))),

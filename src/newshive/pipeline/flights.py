@@ -12,7 +12,7 @@ from newshive.rows import Row, timings
 from newshive.store.log import Decisions
 from newshive.workers import Task, Workers
 
-_IN_FLIGHT, _IN_FLIGHT_ON_CLUSTER = 3, 6
+_IN_FLIGHT, _IN_FLIGHT_ON_CLUSTER = 4, 6
 """Enough to keep the engine fed. However fast the workers are, no more than this waits in memory."""
 _FEW_ROWS = 16
 """So few are done before a thread would have started."""
@@ -29,11 +29,11 @@ class Flight(NamedTuple):
 
 
 class Flights:
-    """Features may be made anywhere and in any order. One thread decides, in the order of the log."""
+    """Features may be made anywhere and in any order. Placing and concluding have a thread each, in order."""
 
     def __init__(self, extractor: Extractor, engine: Engine, cluster: Workers | None) -> None:
         self._extractor, self._engine, self._cluster = extractor, engine, cluster
-        self._feeder, self._decider = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+        self._stages = [ThreadPoolExecutor(1) for _ in ("features", "placing", "concluding")]
         self._flying: deque[Flight] = deque()
         self.digests: set[bytes] = set()
         """Those of all the rows in flight."""
@@ -42,20 +42,21 @@ class Flights:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for flight in reversed(self._flying):
-            flight.decisions.cancel()
-            flight.features.cancel()
+        for stage in self._stages:
+            stage.shutdown(wait=False, cancel_futures=True)
+        for flight in self._flying:
             if flight.remote:  # After a failure, nobody should wait for a cluster that may never answer.
                 flight.remote.cancel()
-        self._decider.shutdown()
-        self._feeder.shutdown()
+        for stage in self._stages:
+            stage.shutdown()
 
     def begin(self, first_position: int, rows: list[Row]) -> None:
         remote = self._cluster.submit(extract_excerpts, excerpts(rows)) if self._cluster else None
         here = len(rows) <= _FEW_ROWS and not (remote or self._flying)
-        feed, decide = (_at_once, _at_once) if here else (self._feeder.submit, self._decider.submit)
-        features = feed(lambda: remote.result() if remote else self._extractor.extract(rows))
-        decisions = decide(lambda: self._engine.decide(first_position, features.result(), timings(rows)))
+        first, second, third = (_at_once if here else stage.submit for stage in self._stages)
+        features = first(lambda: remote.result() if remote else self._extractor.extract(rows))
+        placed = second(lambda: self._engine.place(first_position, features.result(), timings(rows)))
+        decisions = third(lambda: self._engine.conclude(*placed.result()))
         self._flying.append(Flight(first_position, rows, remote, features, decisions))
         self.digests.update([row.digest for row in rows])
 
