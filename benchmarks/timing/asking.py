@@ -46,6 +46,7 @@ def _features(news: Newshive, folder: Path) -> list[Feature]:
     def mute(news: Newshive) -> None:
         news.corrections.undo(news.corrections.mute(story).id)
 
+    moved = [one.key for one in news.articles(story=story) if not one.reprint_of]
     name = {"id": story, "name": "Renamed"}
     return [
         Feature("Help", "--help", None, "/api/openapi.json"),
@@ -91,10 +92,11 @@ def _features(news: Newshive, folder: Path) -> list[Feature]:
         ),
         Feature(
             "Move",
-            f"move {key} --to new",
-            lambda n: n.corrections.move(key),
+            f"move {moved[0]} --to new",
+            lambda n: n.corrections.move(moved[1]),
             "/api/corrections/move",
-            {"keys": [key]},
+            {"articles": [moved[2]]},
+            repeats=1,
         ),
         Feature("Mute and undo", None, mute),
         Feature("Backup", f"backup {folder / 'copy.db'}", lambda n: n.backup(folder / "copy.db"), repeats=1),
@@ -104,7 +106,7 @@ def _features(news: Newshive, folder: Path) -> list[Feature]:
 
 
 def asking(bench: Bench) -> None:
-    """Milliseconds, on headlines. A command is a whole process; Python and HTTP have the database open."""
+    """Milliseconds, on headlines. A command is a whole process, Python opens the file, a server stays up."""
     for method, count in _STORES:
         db, file = bench.new_db(), bench.scratch / "some.jsonl"
         inputs.write_lines(file, inputs.rows_of(bench.stream("headlines"), count))
@@ -119,12 +121,16 @@ def _ask(db: Path, heading: str) -> None:
             yield (
                 feature.name,
                 _milliseconds(feature.repeats, command, feature.command) if feature.command else "",
-                _milliseconds(feature.repeats, feature.call, news) if feature.call else "",
+                _milliseconds(feature.repeats, call, feature.call) if feature.call else "",
                 _milliseconds(feature.repeats, _request, server, feature) if feature.path else "",
             )
 
     def command(words: str) -> None:
         measure(*NEWSHIVE, *words.split(), NEWSHIVE_DB=db)
+
+    def call(question: Callable[[Newshive], object]) -> None:
+        with Newshive(db) as fresh:  # An open one would remember the answer.
+            question(fresh)
 
     indexing = _milliseconds(1, command, "search bank")
     with Newshive(db) as news, _serving(db) as server:
