@@ -80,7 +80,7 @@ class Even:
 
 def test_an_agent_chooses_its_task_with_the_papers_probabilities():
     swarm = Swarm(Hive(agents=10_000), Random(0))
-    assert swarm.turn(Even(0.6)) == [10_000, 0, 0]
+    assert swarm.turn(Even(0.6)) == (10_000, 0, 0)
     tasks = Counter(agent.task for agent in swarm.agents)
     shares = [tasks[task] / 10_000 for task in (OBSERVING, DANCING, FORAGING)]
     assert shares == pytest.approx([0.4, 0.6 * 0.6, 0.6 * 0.4], abs=0.015)
@@ -99,7 +99,7 @@ def test_observers_adopt_words_in_proportion_to_their_dancers():
 
 def test_a_failed_observation_ends_in_a_random_candidate():
     swarm = Swarm(Hive(agents=1, bisb=0), Random(0))
-    assert [swarm.turn(Even(1)) for _ in range(5)] == [[0, 0, 1]] * 4 + [[1, 0, 0]]
+    assert [swarm.turn(Even(1)) for _ in range(5)] == [(0, 0, 1)] * 4 + [(1, 0, 0)]
     assert swarm.agents[0].word.spelling == "scouted"
 
 

@@ -208,6 +208,7 @@ class Newshive(Reader):
         self,
         *,
         once: bool = False,
+        forage: bool = True,
         delay: float = DELAY,
         on_update: Callable[[Update], None] = lambda _: None,
         stop: threading.Event | None = None,
@@ -215,10 +216,11 @@ class Newshive(Reader):
     ) -> Watched:
         """Poll the sources and organise what they publish, until `stop` is set or, with `once`, one round.
 
-        `delay` is the least number of seconds between two requests to a host.
+        `delay` is the least number of seconds between two requests to a host. With `forage`, the hive spends
+        some of those that the sources leave unused on links about rising stories. A single round leaves none.
         """
         with self._watching(delay, clock, on_update) as watcher, self._courier.going_by(clock):
-            watched = watcher.run(once, stop or threading.Event(), self._courier.turn)
+            watched = watcher.run(once, stop or threading.Event(), self._courier.turn, forage and not once)
             if once:
                 self._courier.finish(PATIENCE)
         return watched
@@ -249,7 +251,7 @@ class Newshive(Reader):
         if not isinstance(method := self._method(), Hive):
             raise StoreError(f"A crawl needs the hive method, not {method.name}. Use a new database.")
         with Network(delay) as network, self._swarming(method) as colony:
-            crawler = Crawler(self._db, colony, network, delay, log_only, clock)
+            crawler = Crawler(self._db, colony, network, log_only, clock)
             return crawler.run(urls, turns, on_turn, stop or threading.Event())
 
     def overview(self, *, as_of: When | None = None) -> Overview:

@@ -57,6 +57,8 @@ class Watched:
 
     articles: int = 0
     revisions: int = 0
+    foraged: int = 0
+    """How many articles the hive fetched that no source had listed."""
     sources: int = 0
     failing: int = 0
     waiting: int = 0

@@ -67,6 +67,7 @@ class Ticker:
         untold = self._untold
         untold.articles += update.articles
         untold.revisions += update.revisions
+        untold.foraged += update.foraged
         untold.sources, untold.failing, untold.waiting = update.sources, update.failing, update.waiting
         self._unread.update(failure.cause for failure in update.unread)
         self._tallied = self._tallied or update.time - _BUSY * bool(update.waiting)
@@ -88,6 +89,8 @@ class Ticker:
 
 def _summary(watched: Watched) -> str:
     parts = [counted(watched.articles, "new article")]
+    if watched.foraged:
+        parts.append(f"{watched.foraged:,} found by the hive")
     if watched.revisions:
         parts.append(counted(watched.revisions, "edit"))
     if watched.waiting:

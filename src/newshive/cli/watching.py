@@ -14,6 +14,11 @@ from newshive.wording import LEARNING, counted
 
 @click.command(short_help="Follow the sources, and show news as it comes.")
 @click.option("--once", is_flag=True, help="Poll every source once and exit, as for cron.")
+@click.option(
+    "--forage/--no-forage",
+    default=True,
+    help="Let the hive fetch links about rising stories from the sources' sites; on by default.",
+)
 @options.delay
 @options.bursts_per_day
 @serving.address_options
@@ -21,6 +26,7 @@ from newshive.wording import LEARNING, counted
 @options.db
 def watch(
     once: bool,
+    forage: bool,
     delay: float,
     bursts_per_day: float | None,
     port: int | None,
@@ -49,7 +55,7 @@ def watch(
                 say(LEARNING, "dim")
         elif not once:
             say("No sources yet. Add some from another terminal with `newshive add URL`.", "yellow")
-        watched = news.watch(once=once, delay=delay, on_update=ticker.show, stop=stop)
+        watched = news.watch(once=once, forage=forage, delay=delay, on_update=ticker.show, stop=stop)
     ticker.conclude(watched, stop.is_set())
     if once and watched.all_failing:
         raise SystemExit(1)

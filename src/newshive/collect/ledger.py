@@ -18,6 +18,7 @@ from newshive.store import links, revisions, sources
 from newshive.store.database import Database
 from newshive.store.links import Fields, Link
 from newshive.store.sources import Followed
+from newshive.urls import outlet_of
 
 
 class Ledger:
@@ -80,6 +81,26 @@ class Ledger:
         due = pace.next_look(link.seen, link.seen if missed else link.changed, now)
         link.looked, link.due, link.ready = now, due and max(due, now + pause), link.draft is not None
         links.save(self._db, link)
+
+    def note_find(self, source: Followed, url: str, result: Looked | BaseException, now: int) -> None:
+        """A page that the hive chose becomes one of the source's items, if it is a dated article on its site.
+
+        Menus lead to pages such as "About us", which read like articles and have no date.
+        """
+        if isinstance(result, BaseException):
+            self._pause(result, now)
+            return
+        page = result.page
+        if not page or page.not_article or not page.published or page.outlet != outlet_of(url):
+            return
+        if links.keyed(self._db, url) is None:
+            self._note_entry(source, url, Entry(url=url, outlet=page.outlet), now)
+            link = links.keyed(self._db, url)
+            assert link
+            # The hive looks where a story is rising, so older finds would raise bursts of its own making.
+            link.backfill = now - page.published > pace.FRESH_FIND
+            self.note_look(link, result, now)
+            self._update.foraged += 1
 
     def _note_entry(self, source: Followed, key: str, entry: Entry, now: int) -> int:
         """Returns the item's time."""

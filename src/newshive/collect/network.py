@@ -22,7 +22,7 @@ class Network:
     def __init__(self, delay: float) -> None:
         if not 0 <= delay < math.inf:
             raise InputError(f"The delay cannot be {delay}. Give a number of seconds, such as 5.")
-        self.fetcher = Fetcher(Limits(delay=delay))
+        self.delay, self.fetcher = delay, Fetcher(Limits(delay=delay))
         self._closing = asyncio.Event()
         self._opened: Future[asyncio.AbstractEventLoop] = Future()
         self._thread = threading.Thread(target=lambda: asyncio.run(self._serve()), daemon=True)

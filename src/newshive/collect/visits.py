@@ -13,14 +13,13 @@ from newshive.extract import Entry, NotArticle, Page, Sitemap, extract_feed, ext
 from newshive.fetch import Fetcher, Response, Validators
 from newshive.store.links import Link
 from newshive.store.sources import Followed, Versions
+from newshive.swarm.frontier import HEADLINE
 from newshive.urls import normalise_url, outlet_of
 
 _MOST_PAGES = 1000
 """A news sitemap's own limit. A sitemap of a whole archive gives its newest."""
 _INDEX_PARTS = 3
 _NOT_PAGES = ("audio/", "video/", "image/", "application/pdf")
-_HEADLINE = 20
-"""In bytes of UTF-8, so that it suits Chinese too. A link with less text is taken for part of a menu."""
 
 
 @dataclass(slots=True)
@@ -130,9 +129,7 @@ def _teasers(page: Page, pages: bool) -> list[Entry]:
     entries = [
         Entry(url=link.url, title="" if pages else link.text, outlet=page.outlet)
         for link in page.links
-        if outlet_of(link.url) == page.outlet
-        and link.url != page.url
-        and len(link.text.encode()) >= _HEADLINE
+        if outlet_of(link.url) == page.outlet and link.url != page.url and len(link.text.encode()) >= HEADLINE
     ]
     if not entries:
         what = page.not_article if page.not_article not in (None, NotArticle.LISTING) else "without headlines"

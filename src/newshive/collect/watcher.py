@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from newshive.collect import pace, visits
 from newshive.collect.filing import Organise, file_drafts
+from newshive.collect.forager import Forager
 from newshive.collect.ledger import Ledger
 from newshive.collect.network import Network
 from newshive.collect.timekeeper import Timekeeper
@@ -52,21 +53,29 @@ class Watcher:
         self._under_way: dict[_Lane, tuple[_Job, Future[Any]]] = {}
         self._polled: set[_Job] = set()
         self._typed: list[str] = []
+        self._forager: Forager | None = None
         self._total, self._timekeeper = Watched(), Timekeeper(db)
         self._began = self._filed = self._now()
         with db.reading():
             for origin, until in sources.pauses(db, self._began):
                 network.fetcher.pause(origin, until - clock())
 
-    def run(self, once: bool, stop: threading.Event, chores: Callable[[], None] = lambda: None) -> Watched:
+    def run(
+        self,
+        once: bool,
+        stop: threading.Event,
+        chores: Callable[[], None] = lambda: None,
+        forage: bool = False,
+    ) -> Watched:
         """A round polls every source, due or not, and fetches every page that is due.
 
-        `chores` is called several times a second.
+        `chores` is called several times a second. With `forage`, the hive gets the requests that are left.
         """
         with self._db.reading():
             if once and not sources.counts(self._db)[0]:
                 raise InputError("There are no sources to watch. Add some with `newshive add URL`.")
         self._polled.clear()
+        self._forager = Forager(self._db, self._network, self._ledger) if forage else None
         self._total, self._filed = Watched(), self._now()
         planned = time.monotonic()
         try:
@@ -75,6 +84,8 @@ class Watcher:
                 if not self._under_way or time.monotonic() - planned > _PLAN_EVERY:
                     self._plan(once)
                     self._start_jobs()
+                    if self._forager:
+                        self._forager.work({lane.origin for lane in self._under_way}, self._now())
                     planned = time.monotonic()
                 if self._under_way:
                     wait([future for _, future in self._under_way.values()], _HEED, FIRST_COMPLETED)
@@ -145,6 +156,8 @@ class Watcher:
                         self._ledger.note_poll(source, result, self._now())
                 elif (link := links.keyed(self._db, job)) and sources.numbered(self._db, link.source):
                     self._ledger.note_look(link, result, self._now())
+                    if self._forager and isinstance(result, visits.Looked) and result.page:
+                        self._forager.see(job, result.page, self._now())
 
     def _file(self) -> None:
         now = self._now()
@@ -157,6 +170,9 @@ class Watcher:
             total.sources, total.failing = update.sources, update.failing = sources.counts(self._db)
             total.waiting = update.waiting = links.waiting(self._db)
         total.articles += update.articles
+        total.foraged += update.foraged
         total.revisions += update.revisions
+        if self._forager:
+            self._forager.save()
         self._filed = self._now()
         self._on_update(update)

@@ -26,7 +26,7 @@ class Colony:
             saved = hive.recalled(db, "agents") or ()
         self.chance = Random(f"{settings.seed} {self._turn}")
         self.swarm = Swarm(settings, self.chance)
-        self._turns: deque[hive.Tasks] = deque(maxlen=hive.KEPT_TURNS)
+        self._turns: deque[hive.StoredTurn] = deque(maxlen=hive.KEPT_TURNS)
         for agent, (word, place, counters) in zip(self.swarm.agents, saved, strict=False):
             if word:
                 agent.take_up(self.space.word(word), self.space.pages[place])
@@ -46,10 +46,9 @@ class Colony:
             self.turn(roaming, None)
         self.save()
 
-    def turn(self, meadow: Meadow, time: int | None) -> hive.Tasks:
-        foraging, dancing, observing = self.swarm.turn(meadow)
+    def turn(self, meadow: Meadow, time: int | None) -> hive.StoredTurn:
         self._turn += 1
-        self._turns.append((self._turn, time, foraging, dancing, observing))
+        self._turns.append((self._turn, time, *self.swarm.turn(meadow)))
         return self._turns[-1]
 
     def save(self) -> None:

@@ -56,12 +56,11 @@ class Crawler:
         db: Database,
         colony: Colony,
         network: Network,
-        delay: float,
         organise: Organise,
         clock: Callable[[], float],
     ) -> None:
         self._db, self._colony, self._space, self._network = db, colony, colony.space, network
-        self._delay, self._organise, self._clock = delay, organise, clock
+        self._delay, self._organise, self._clock = network.delay, organise, clock
         self._now = int(clock())
         self._sites: set[str] = set()
         self._starts: list[Page] = []

@@ -25,7 +25,7 @@ def view(catalogue: Catalogue, chosen: Selection, limit: int) -> HiveView:
     return HiveView(shown.nodes, shown.edges, dances, tuple(map(turn, hive.turns(db))))
 
 
-def turn(tasks: hive.Tasks) -> Turn:
+def turn(tasks: hive.StoredTurn) -> Turn:
     return Turn(tasks[0], moment(tasks[1]), *tasks[2:])
 
 

@@ -10,7 +10,7 @@ from newshive.store.table import Table
 
 KEPT_TURNS = 3000
 
-Tasks = tuple[int, int | None, int, int, int]
+StoredTurn = tuple[int, int | None, int, int, int]
 """A turn's number and time, and the agents that foraged, danced and observed."""
 
 
@@ -81,7 +81,7 @@ def popularity(db: Database, word: str) -> float | None:
     return found
 
 
-def save_turns(db: Database, turns: Iterable[Tasks]) -> None:
+def save_turns(db: Database, turns: Iterable[StoredTurn]) -> None:
     db.sql.executemany("REPLACE INTO hive_turns VALUES (?,?,?,?,?)", turns)
     db.sql.execute("DELETE FROM hive_turns WHERE number <= ?", (last_turn(db) - KEPT_TURNS,))
 
@@ -90,7 +90,7 @@ def last_turn(db: Database) -> int:
     return db.value("SELECT max(number) FROM hive_turns") or 0
 
 
-def turns(db: Database) -> list[Tasks]:
+def turns(db: Database) -> list[StoredTurn]:
     return db.sql.execute("SELECT * FROM hive_turns ORDER BY number").fetchall()
 
 

@@ -118,6 +118,14 @@ def _spaced(text: str) -> str:
     return text if text.isascii() else _UNSPACED_LETTER.sub(r" \g<0> ", unicodedata.normalize("NFKC", text))
 
 
+def sought(words: str) -> list[str]:
+    """The words and phrases that a search asks for."""
+    found = _TERM.findall(_NOT.sub("-", words))
+    return [
+        phrase + word.rstrip("*") for minus, phrase, word in found if not minus and word not in ("OR", "AND")
+    ]
+
+
 def expression(words: str) -> str:
     """Every term is quoted, so that nothing the user types is read as FTS5's syntax."""
     wanted: list[str] = []

@@ -13,6 +13,9 @@ from newshive.swarming import Dance
 
 FORAGING, DANCING, OBSERVING = range(3)
 
+Tasks = tuple[int, int, int]
+"""How many agents foraged, danced and observed in one turn."""
+
 
 class Agent:
     __slots__ = ("anchor", "goal", "place", "relevance_sum", "task", "turns_left", "visits", "word")
@@ -52,8 +55,7 @@ class Swarm:
         self.agents = [Agent(FORAGING) for _ in range(foragers)]
         self.agents += (Agent(OBSERVING, settings.ot) for _ in range(settings.agents - foragers))
 
-    def turn(self, meadow: Meadow) -> list[int]:
-        """Returns how many agents foraged, danced and observed."""
+    def turn(self, meadow: Meadow) -> Tasks:
         agents, tasks = self.agents, [0, 0, 0]
         # A host serves the first agent that asks, so that place goes round.
         first = int(self._chance.random() * len(agents))
@@ -67,7 +69,7 @@ class Swarm:
                 self._forage(agent, meadow)
             else:
                 self._observe(agent)
-        return tasks
+        return tasks[FORAGING], tasks[DANCING], tasks[OBSERVING]
 
     def _forage(self, agent: Agent, meadow: Meadow) -> None:
         if agent.word is None:
