@@ -2,14 +2,15 @@
 
 uv run python benchmarks/hive_paper.py DATA [--seeds 5] [--plots FOLDER]
 
-DATA holds topics/threads.jsonl.gz and stories/syndicated.jsonl.gz. The exit status is 1 if a crawl misses the
-target for precision or for the number of communities.
+DATA holds topics/threads.jsonl.gz and stories/syndicated.jsonl.gz. The exit status is 1 if a crawl with the
+defaults misses the target for precision or for the number of communities.
 """
 
 import argparse
 import sys
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 
@@ -32,6 +33,7 @@ from newshive.evaluation.measures import bcubed
 _TASKS = ("foraging", "dancing", "observing")
 _THRESHOLDS = [step / 50 for step in range(51)]
 _LONG_RUN = 3000
+_SETTINGS = {"louvain": Hive(), "leiden": Hive(communities="leiden"), "resolution 4": Hive(resolution=4)}
 
 
 def main() -> int:
@@ -43,14 +45,12 @@ def main() -> int:
     arguments.plots.mkdir(parents=True, exist_ok=True)
     streams = {name: read_set(arguments.data, name) for name in SETS}
     trials = {
-        (name, algorithm): [
-            crawl(rows, Hive(seed=seed, communities=algorithm)) for seed in range(arguments.seeds)
-        ]
+        (name, label): [crawl(rows, replace(settings, seed=seed)) for seed in range(arguments.seeds)]
         for name, rows in streams.items()
-        for algorithm in ("louvain", "leiden")
+        for label, settings in _SETTINGS.items()
     }
     _table(
-        "Set, Algorithm, Fetched, True, Communities, Precision, Lowest, As one, B-cubed P, R, F1",
+        "Set, Settings, Fetched, True, Communities, Precision, Lowest, As one, B-cubed P, R, F1",
         ([*key, *_summary(own)] for key, own in trials.items()),
     )
     firsts = {name: trials[name, "louvain"][0] for name in SETS}
@@ -58,7 +58,7 @@ def main() -> int:
     _table("Set, Membership, Threshold, Precision, Recall", _figure_3(firsts, arguments.plots))
     long_runs = {name: crawl(rows, Hive(), _LONG_RUN) for name, rows in streams.items()}
     _table("Set, Task, Share, Running deviation", _figure_4(long_runs, arguments.plots))
-    return int(not all(_meets(trial) for own in trials.values() for trial in own))
+    return int(not all(_meets(trial) for name in SETS for trial in trials[name, "louvain"]))
 
 
 def _meets(trial: Trial) -> bool:

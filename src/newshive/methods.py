@@ -89,6 +89,8 @@ class Hive(_Checked):
     alpha: float = 0.8
     """An article is linked to a story word if its relevance is above this."""
     communities: Literal["louvain", "leiden"] = "louvain"
+    resolution: float = 1
+    """Of modularity. Above 1, communities come out smaller."""
     seed: int = 0
 
     def __post_init__(self) -> None:
@@ -100,6 +102,11 @@ class Hive(_Checked):
             self._require(name, sound, f"a whole number from {least} to {most}")
         self._require("turns", self.turns == "auto" or _whole(self.turns, 1, 10**9), "auto or a count from 1")
         self._require("alpha", _real(self.alpha) and 0 <= self.alpha < 1, "a number from 0 to below 1")
+        self._require(
+            "resolution",
+            _real(self.resolution) and 0 < self.resolution <= 100,
+            "a number above 0 and up to 100",
+        )
         self._require("communities", self.communities in ("louvain", "leiden"), "louvain or leiden")
 
 

@@ -26,6 +26,7 @@ _HIVE = {
     "bisb": ("PERCENT", "the agents that begin by foraging"),
     "alpha": ("R", "the relevance above which articles are linked"),
     "communities": ("louvain|leiden", "how stories are found"),
+    "resolution": ("R", "higher for smaller stories"),
     "seed": ("N", "the seed of all chance"),
 }
 _SETTINGS: dict[type[Method], dict[str, tuple[str, str]]] = {Containers: _CONTAINERS, Hive: _HIVE}

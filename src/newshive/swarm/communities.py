@@ -42,6 +42,7 @@ def communities(space: Space, settings: Hive) -> dict[Page, int]:
         ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None).srand(settings.seed)
         algorithm = Leiden if settings.communities == "leiden" else Louvain
         labels[linked] = len(labels) + algorithm(
+            settings.resolution,
             modularity="newman",
             shuffle_nodes=True,
             random_state=settings.seed,

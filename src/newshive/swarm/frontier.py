@@ -1,5 +1,6 @@
 """The links that one site's pages have shown, and which of its listing pages is worth a request."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import islice
@@ -33,6 +34,7 @@ class Lead:
     taken: bool = False
     scent: dict[Terms, float] = field(default_factory=dict)
     """What each word was worth when an agent found it here."""
+    appeal: float = -math.inf
 
 
 @dataclass(slots=True)

@@ -77,8 +77,6 @@ class Roaming:
         if near:
             at = int(draw() * len(near))
             yield from near[at:] + near[:at]
-        if here.heading and (sharers := space.holders.get(here.heading[int(draw() * len(here.heading))])):
-            yield sharers[int(draw() * len(sharers))]
         anywhere = space.articles or space.pages
         yield anywhere[int(draw() * len(anywhere))]
 

@@ -4,9 +4,11 @@ Agents forage among link texts, which costs no request. What they find is worth 
 rising, and each find leaves a scent. A word with no links left gives nothing, so its agents move on.
 """
 
+import math
 from collections import defaultdict, deque
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from operator import attrgetter
 from random import Random
 
 from newshive.methods import Hive
@@ -22,6 +24,8 @@ _EXPLORING = 0.05
 """The share of requests that go to a random link or section, whatever is rising."""
 _FOLLOWED, _RISING = 0.2, 0.3
 """The shares of random candidates that are the user's words and the organiser's."""
+_TRUST = 0.5
+"""The organiser sees only what was fetched, so its words at full weight would keep the hive where it is."""
 _NEWEST, _HOLDERS = 60, 20
 _FAINT = 0.1
 """A link with less scent is not worth a request, even a spare one."""
@@ -75,21 +79,24 @@ class Steering:
 
     def best(self, frontier: Frontier) -> Lead | None:
         self.tasks = [self.swarm.turn(self) for _ in range(_TURNS_A_REQUEST)]
-        scents = {one: self.appeal(one, one.scent.values()) for one in frontier.leads.values() if one.scent}
-        lead = max(scents, key=scents.__getitem__, default=None)
-        return lead if lead and scents[lead] >= _FAINT else None
+        lead = max(frontier.leads.values(), key=attrgetter("appeal"), default=None)
+        return lead if lead and lead.appeal >= math.log2(_FAINT) + self._now / _HALF_LIFE else None
 
-    def appeal(self, lead: Lead, worths: Iterable[float]) -> float:
-        """Only its two best words count, or long headlines would win."""
-        fading: float = 0.5 ** ((self._now - lead.seen) / _HALF_LIFE)
-        return sum(sorted(worths)[-2:]) * fading * (1 if lead.listed else 0.5)
+    @staticmethod
+    def appeal(lead: Lead, worths: Iterable[float]) -> float:
+        """Its two best words count, or long headlines would win.
+
+        Scent fades with a link's age. As a logarithm that favours later links, it never needs updating.
+        """
+        scent = sum(sorted(worths)[-2:]) * (1 if lead.listed else 0.5)
+        return math.log2(scent) + lead.seen / _HALF_LIFE if scent else -math.inf
 
     def worth(self, word: Terms) -> float:
         """From 0 to 1: how much the link texts or the organiser say that it is rising."""
         if word in self._followed:
             return 1.0
         rise = min(self._trends.rise(term, self._now) for term in word)
-        return 1 - (1 - rise) * (1 - self._rising.get(word, 0))
+        return 1 - (1 - rise) * (1 - _TRUST * self._rising.get(word, 0))
 
     def scout(self, agent: Agent) -> None:
         chance, (followed, rising) = self._chance, self._calls
@@ -106,6 +113,7 @@ class Steering:
                 worth = self.worth(word.terms)
                 # A followed word outweighs any two that are merely rising.
                 lead.scent[word.terms] = 3 if word.terms in self._followed else worth
+                lead.appeal = self.appeal(lead, lead.scent.values())
                 return worth
         return 0.0
 
