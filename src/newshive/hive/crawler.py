@@ -193,7 +193,9 @@ class Crawler:
         self._crawled.articles += self._organise(row for page, row in drafts if not page.position).articles
         with self._db.writing():
             for page, row in drafts:
-                page.position = page.position or log.position_of(self._db, row.digest)
-                self._crawled.revisions += revisions.revise(self._db, page.position, row._asdict(), self._now)
+                # A file's row with this address has another digest, and is never revised.
+                if position := log.position_of(self._db, row.digest):
+                    page.position = page.position or position
+                    self._crawled.revisions += revisions.revise(self._db, position, row._asdict(), self._now)
             hive.remember(self._db, "crawl", (turns, self._crawled.turns_left))
         self._colony.save()
