@@ -476,14 +476,16 @@ def test_a_stalled_page_holds_up_no_other_host_and_its_item_waits_only_so_long(s
     until(lambda: "/b" in paths(slow) and "/c" in paths(paper))
     latest = desk.now + pace.PAGE_WAIT // 2
 
-    def stored_as_time_passes():
+    def stored_as_time_passes(count=2):
         desk.now = min(desk.now + 1, latest)
-        return len(desk.shown("title")) == 2
+        return len(desk.shown("title")) == count
 
     until(stored_as_time_passes)
     assert desk.shown("title")[-1] == ("Tolls to rise",)
+    # The clock goes on ticking, since a leap that falls inside a filing would be the last thing it did.
     desk.now += pace.PAGE_WAIT
-    until(lambda: len(desk.shown("title")) == 3)
+    latest = desk.now + pace.PAGE_WAIT
+    until(lambda: stored_as_time_passes(3))
     stop()
     assert desk.shown("text")[-1] == (SUMMARY,)
 
