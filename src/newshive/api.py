@@ -142,7 +142,10 @@ class Newshive(Reader):
         "-" is standard input. `cluster` is a Dask client, a scheduler's address or "local". Its workers read,
         extract and split into words, and the result is the same as without them.
         """
+        from concurrent.futures import ThreadPoolExecutor
+
         from newshive.cluster import connected
+        from newshive.features.lexicon import preload
         from newshive.pipeline.batches import with_pauses
         from newshive.read import read_paths
 
@@ -157,7 +160,9 @@ class Newshive(Reader):
                 on_progress(Progress("reading", done, None))
 
         with connected(cluster) if cluster is not None else nullcontext() as workers:
-            rows = read_paths(paths, layout or Layout(), report, on_count, workers)
+            with ThreadPoolExecutor(1) as meanwhile:
+                meanwhile.submit(preload)
+                rows = read_paths(paths, layout or Layout(), report, on_count, workers)
             reading = False
             arriving = with_pauses(rows) if rows.total is None else rows
             self._add(

@@ -9,7 +9,7 @@ from typing import Annotated, Any, ParamSpec, TypeVar, cast, get_args, get_origi
 import numba
 import numpy as np
 import xxhash
-from numba.core import event
+from numba.core import caching, event
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
@@ -35,11 +35,24 @@ _OPTIONS: dict[str, Any] = {
 }
 
 
+class _QuickCache(caching.FunctionCache):
+    """Numba's own first loads its whole compiler and run-time library, which takes a fifth of a second.
+
+    A kernel that allocates nothing needs neither, and compiling still loads both.
+    """
+
+    def load_overload(self: Any, sig: Any, target_context: Any) -> Any:
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
+
+
 def kernel(function: Callable[_P, _R]) -> Callable[_P, _R]:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
     # Numba's cache misses edits to a callee in another file, so the cache's name carries all their sources.
     function.__qualname__ += f"_{sources_digest()}"
-    return cast("Callable[_P, _R]", numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
+    dispatcher: Any = numba.njit(nogil=True, **_OPTIONS)(function)
+    dispatcher._cache = _QuickCache(function)  # type: ignore[no-untyped-call]
+    return cast("Callable[_P, _R]", dispatcher)
 
 
 def step(function: Callable[_P, _R]) -> Callable[_P, _R]:

@@ -78,6 +78,12 @@ def _stem(word: str) -> str:
     return _ENDING.sub("", word)[:_STEM_LENGTH] if word.isalpha() else word
 
 
+def preload() -> None:
+    """Loading mostly releases the GIL, so another thread can do it while the input is read."""
+    _tokenizer()
+    _piece_energies()
+
+
 @cache
 def piece_vectors() -> Floats:
     weights = load_file(_wordllama_file("weights/l2_supercat_256.safetensors"))

@@ -50,8 +50,8 @@ class Database:
             self.sql.execute("PRAGMA cache_size = -65536")
             # A view's tables are small, and are written for every query that follows a change.
             self.sql.execute("PRAGMA temp_store = MEMORY")
-            # In pages. Fewer checkpoints copy the indexes less often.
-            self.sql.execute("PRAGMA wal_autocheckpoint = 4000")
+            # In pages. Fewer than one in a hundred single articles then waits for a checkpoint.
+            self.sql.execute("PRAGMA wal_autocheckpoint = 1500")
         except BaseException:
             self.sql.close()
             raise
