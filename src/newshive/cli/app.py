@@ -80,6 +80,12 @@ def run() -> None:
     except (NewshiveError, OSError) as error:
         say(f"Error: {error}", "red")
         sys.exit(1)
+    except MemoryError:
+        say(
+            "Error: Out of memory. Allow about 1.2 GB, and run the command again; what was stored is safe.",
+            "red",
+        )
+        sys.exit(1)
     except Exception as error:
         if os.environ.get("NEWSHIVE_DEBUG"):
             raise

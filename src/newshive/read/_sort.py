@@ -38,7 +38,8 @@ def sort_by_time(rows: Iterable[Row]) -> tuple[int, Iterator[Row]]:
             spilled.append(_spill(run))
             run, size, total = [], 0, total + len(run)
     run.sort(key=_time)
-    ordered = heapq.merge(*spilled, run, key=_time) if spilled else run
+    # With so much input, the last run's memory is better left to the stages that follow.
+    ordered = heapq.merge(*spilled, _spill(run), key=_time) if spilled else run
     return total + len(run), map(make_row, map(_fields, ordered))
 
 
