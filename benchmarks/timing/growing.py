@@ -12,7 +12,7 @@ from timing import inputs
 from timing.bench import COST, NEWSHIVE, Bench, apart, measure, megabytes, table, timed
 
 _SINGLES = 2000
-_CAP, _ROUNDS_OF_WIRE = 1000 * 2**20, 22
+_CAP, _ROUNDS_OF_WIRE = 1200 * 2**20, 26
 _CAPPED = f"""import resource, runpy
 resource.setrlimit(resource.RLIMIT_DATA, ({_CAP}, {_CAP}))
 runpy.run_module("newshive", run_name="__main__")"""

@@ -14,7 +14,8 @@ from timing.bench import COST, NEWSHIVE, Bench, Cost, measure, table, typical
 from timing.inputs import rows_of, write_lines
 
 _SCRIPTS = Path(__file__).parent.parent / "peers"
-_SLOW_PREFIX = {"headlines": 2000, "wire": 300}
+_PREFIXES = {"headlines": (20_000, 3000), "wire": (1500, 300)}
+"""How many articles TextClust and MiniLM are timed on."""
 _SCORED_PREFIX = 500
 
 
@@ -70,7 +71,7 @@ def speed(bench: Bench) -> None:
 
 def _speeds(bench: Bench) -> Iterator[tuple[object, ...]]:
     *fast, textclust, minilm = _peers(bench)
-    for name, prefix in _SLOW_PREFIX.items():
+    for name, prefixes in _PREFIXES.items():
         file, count = bench.stream(name), sum(1 for _ in rows_of(bench.stream(name)))
         # Runs alternate, since a shared machine's speed wanders.
         rounds = [[bench.run(file), *(peer.run(file) for peer in fast)] for _ in range(bench.rounds)]
@@ -79,8 +80,10 @@ def _speeds(bench: Bench) -> Iterator[tuple[object, ...]]:
         results += [
             (peer.name, count, cost, count / cost.seconds) for peer, cost in zip(fast, theirs, strict=True)
         ]
-        one, some = (write_lines(bench.scratch / f"{most}.gz", rows_of(file, most)) for most in (1, prefix))
-        for peer in (textclust, minilm):
+        for peer, prefix in zip((textclust, minilm), prefixes, strict=True):
+            one, some = (
+                write_lines(bench.scratch / f"{most}.gz", rows_of(file, most)) for most in (1, prefix)
+            )
             start_up = min(peer.run(one, peer.setting).seconds for _ in range(2))
             cost = peer.run(some, peer.setting)
             results.append((peer.name, prefix, cost, prefix / (cost.seconds - start_up)))

@@ -53,6 +53,7 @@ def _stages(bench: Bench, pages: int, articles: int | None) -> Iterator[tuple[st
     from newshive.features.remote import excerpts
     from newshive.pipeline.batches import batches
     from newshive.pipeline.engine import Engine
+    from newshive.raised import PER_DAY
     from newshive.read import _sort, read_records
     from newshive.read._documents import extract_batch
     from newshive.read._warc import warc_documents
@@ -88,7 +89,10 @@ def _stages(bench: Bench, pages: int, articles: int | None) -> Iterator[tuple[st
         "the caller",
         each(count, lambda: ([pickle.dumps(excerpts(batch)) for batch in cut], pickle.loads(answers))),
     )
-    firsts, engine = [1 + sum(map(len, cut[:number])) for number in range(len(cut))], Engine(Adaptive())
+    firsts, engine = (
+        [1 + sum(map(len, cut[:number])) for number in range(len(cut))],
+        Engine(Adaptive(), PER_DAY),
+    )
     yield (
         "Stories, topics and bursts",
         "the caller, in order",
