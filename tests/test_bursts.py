@@ -124,6 +124,17 @@ def test_the_baseline_outlasts_an_outage():
         assert ["Velmora" in burst.title for burst in every_burst(news)] == [True]
 
 
+def test_a_weekly_fixture_bursts_only_the_first_time_and_lets_no_noise_in():
+    clubs = ["Arden", "Brill", "Corby", "Dunmore", "Elmet", "Frome", "Garth", "Hythe"]
+    verbs = ["beat", "hold", "stun", "edge", "crush", "deny", "sink", "rout"]
+    chance, saturdays = random.Random(0), []
+    for week in range(5):
+        titles = [f"League football: {' {} '.join(chance.sample(clubs, 2)).format(verb)}" for verb in verbs]
+        saturdays += event(titles, 168 * week + 137)
+    with fed(steady(35, 80, 30), saturdays) as news:
+        assert [burst.detected.date() for burst in every_burst(news)] == [at(137).date()]
+
+
 def test_rewrites_of_one_item_are_no_burst():
     tails = ["", " - agency", ": officials", ", witnesses say", " on Friday", " before dawn", " (video)"]
     rewrites = [
@@ -180,10 +191,14 @@ def test_it_says_that_it_is_learning(cli, tmp_path):
         ((20, 15), (100, 300), "growing"),
         ((10, 30), (100, 300), "steady"),
         ((2, 30), (20, 300), "steady"),  # a Sunday
-        ((2, 1), (100, 300), "steady"),  # too few to tell
+        ((2, 3), (100, 300), "steady"),  # too few to tell
         ((2, 40), (100, 300), "fading"),
         ((0, 2), (100, 300), "fading"),
     ],
 )
 def test_a_phase_follows_the_share_of_the_stream(story, stream, expected):
-    assert phase(Counts(*story), Counts(*stream), 5 * 86400, bursting=False) == expected
+    assert phase(Counts(*story), Counts(*stream), 9 * 86400, 9 * 86400, bursting=False) == expected
+
+
+def test_a_young_story_does_not_grow_against_the_days_before_it_began():
+    assert phase(Counts(20, 20), Counts(100, 400), 2 * 86400, 9 * 86400, bursting=False) == "steady"

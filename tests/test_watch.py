@@ -351,11 +351,11 @@ def test_polling_follows_a_sources_output_and_backs_off(serve, desk):
     assert [len(update.failures) for update in desk.updates] == [0, 3, 3, 3]
 
 
-def breaking(count, at):
+def breaking(count, at, step=1):
     """Each is from an outlet of its own, since one outlet's like headlines would be routine."""
     voices = ["police", "rescuers", "doctors", "witnesses", "ministers", "unions", "engineers"]
     return [
-        item(f"/crash{n}", f"Express train derails on Corvath viaduct, {voice} say", at - n)
+        item(f"/crash{n}", f"Express train derails on Corvath viaduct, {voice} say", at - n * step)
         + f'<source url="https://{voice}.example/">{voice}</source>'
         for n, voice in enumerate(voices[:count])
     ]
@@ -386,6 +386,13 @@ def test_breaking_news_raises_one_burst_at_the_time_it_was_seen(desk, wire):
     wire.routes["/feed"] = wire.routes["/feed"].replace("Express", "Night")
     assert desk.round(MINUTE).revisions == 7
     assert desk.updates[-1].bursts == desk.updates[-1].stories == []
+
+
+def test_a_live_feed_dated_only_by_the_day_can_burst(desk, wire):
+    desk.round(DAY - desk.now % DAY + 10 * HOUR)
+    wire.routes["/feed"] = rss(*breaking(7, desk.now - 10 * HOUR, step=0))
+    desk.round(10 * MINUTE)
+    assert len(desk.updates[-1].bursts) == 1
 
 
 def test_a_backfill_is_baseline_enough_for_a_burst_on_the_first_day(serve, desk):

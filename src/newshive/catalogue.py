@@ -243,7 +243,9 @@ class Catalogue:
 
         stream, bursting = self.view.recall(("phase", now), surroundings)
         own = course.Counts(*groups.reports_around(self.view, replace(days, story=story), middle))
-        return course.phase(own, stream, now - began, story in bursting)
+        return course.phase(
+            own, stream, now - began, now - (groups.span(self.view)[0] or began), story in bursting
+        )
 
     def _facts(self, members: groups.Members, period: Period, name: str | None) -> dict[str, Any]:
         title, words = _label(self.labeller, tuple(self.headlines(members)))

@@ -9,11 +9,11 @@ from newshive.moments import DAY, HOUR
 from newshive.raised import LONGEST, QUIET
 from newshive.records import Phase
 
-LATELY, BEFORE = DAY, 3 * DAY
+LATELY, BEFORE = DAY, 4 * DAY
 """A phase compares a story's share of the reports in these two spans, one after the other."""
 STILL_BURSTING = 6 * HOUR
 """For this long after a burst's latest report."""
-_DEVIATIONS, _FACTOR = 2.0, 1.5
+_DEVIATIONS, _FACTOR = 1.65, 1.4
 """A change must be beyond chance, and large enough to matter."""
 
 
@@ -34,7 +34,7 @@ def peak_and_end(
     return times[(first + stop) // 2], times[-1] if over else None
 
 
-def phase(story: Counts, stream: Counts, age: int, bursting: bool) -> Phase:
+def phase(story: Counts, stream: Counts, age: int, stream_age: int, bursting: bool) -> Phase:
     """Shares of the stream are compared, so that nothing fades because it is Sunday."""
     if bursting:
         return "bursting"
@@ -42,10 +42,12 @@ def phase(story: Counts, stream: Counts, age: int, bursting: bool) -> Phase:
         return "new"
     if not story.lately + story.before:
         return "fading"
+    # The story had no share of the days before it began.
+    usual = stream.before * min(max(age - LATELY, LATELY / 4) / min(BEFORE, max(stream_age - LATELY, 1)), 1)
     # If nothing changed, each of the story's reports is a late one with this chance.
-    chance, total = stream.lately / (stream.lately + stream.before), story.lately + story.before
+    chance, total = stream.lately / (stream.lately + usual), story.lately + story.before
     excess, spread = story.lately - total * chance, math.sqrt(total * chance * (1 - chance))
-    now, then = story.lately * stream.before, story.before * stream.lately
+    now, then = story.lately * usual, story.before * stream.lately
     if excess > _DEVIATIONS * spread and now > _FACTOR * then:
         return "growing"
     if (-excess > _DEVIATIONS * spread and then > _FACTOR * now) or (stream.lately and not story.lately):

@@ -5,7 +5,7 @@ import math
 from newshive.compiled import Float, Int, step
 from newshive.moments import DAY
 
-_BASE, _SELECTIVITY = 1.25, 0.7
+_BASE, _SELECTIVITY = 1.15, 0.7
 """The bar starts from the number of reports that compete for each burst that is wanted."""
 _AIM = 0.93
 """A little under what is asked for, since the bar rises only after bursts were raised."""
@@ -26,11 +26,15 @@ class Budget:
 
 
 @step
-def bar(budget: Budget, now: int, reports_a_day: float, per_day: float) -> float:
+def advance(budget: Budget, now: int) -> None:
     days = (now - budget.clock) / DAY if budget.clock else 0.0
     budget.ahead = max(budget.ahead - _AIM * days, -_DAYS_PER_STEP)
     budget.today, budget.clock = budget.today * math.exp(-days), now
     budget.age += days
+
+
+@step
+def bar(budget: Budget, reports_a_day: float, per_day: float) -> float:
     lead, crowd = budget.ahead / _DAYS_PER_STEP, (budget.today / _CROWDED) * (budget.today / _CROWDED)
     usual = _BASE + _SELECTIVITY * math.log(reports_a_day / per_day)
     # Routine takes a few days to learn.

@@ -1,12 +1,12 @@
 """Takes each report through the tests, and raises the bursts that clear the bar."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from newshive.bursts import budget, doubt, kin, ongoing, surprise, vocabulary
 from newshive.bursts.recent import KEPT, Recent, Report, follow, since
-from newshive.bursts.rise import Rise, locate
+from newshive.bursts.rise import MOST_REPORTS, Rise, locate
 from newshive.bursts.surprise import BASELINE, LEAST_REPORTS
 from newshive.compiled import Flags, Floats, Int, Ints, Records, kernel, records, step
 from newshive.features.lexicon import piece_vectors
@@ -19,7 +19,7 @@ class _Finding:
     position: Int
     detected: Int
     rise: Rise
-    """Its reports are given as positions."""
+    articles: Annotated[Ints, f"{MOST_REPORTS}i8"]
 
 
 class _Memory:
@@ -65,16 +65,16 @@ class Detector:
         found = _detect(self._memory, batch, placed.articles, placed.changes, work)
         going_on = np.flatnonzero(sequels)
         return Findings(
-            [_raised(*finding) for finding in findings[:found].tolist()],
+            list(map(_raised, findings[:found])),
             list(zip(sequels[going_on].tolist(), (first + going_on).tolist(), strict=True)),
             int(self._memory["learned"][0]),
         )
 
 
-def _raised(position: int, detected: int, rise: tuple[float, float, int, int, int, int, Ints]) -> Raised:
-    _, expected, story, topic, local, observed, cited = rise
-    articles = sorted(cited[:observed].tolist())
-    return Raised(position, bool(local), detected, story, topic, round(expected, 3), articles)
+def _raised(finding: Records) -> Raised:
+    position, detected, (_, expected, story, topic, local, observed, _), articles = finding.item()
+    cited = sorted(articles[:observed].tolist())
+    return Raised(position, bool(local), detected, story, topic, round(expected, 3), cited)
 
 
 @kernel
@@ -110,13 +110,15 @@ def _detect(memories: Records, batch: Batch, placed: Records, changes: Ints, wor
         # A date ahead of the clock is not confirmed yet. The report counts once the clock has passed it.
         if report.backlog or report.date > now:
             continue
-        if doubt.wants_trial(recent.latest):
+        if doubt.wants_trial(recent.latest, scratch.past.reports_a_day):
             kin.find(scratch.kin, recent, memory.vocabulary, scratch.past.oldest, recent.latest)
-            doubt.try_out(memory.doubt, scratch.kin, scratch.past.oldest, scratch.past.start)
+            doubt.try_out(memory.doubt, scratch.kin, scratch.past.oldest, scratch.past.start, now)
         work.sequels[article] = report.burst = ongoing.burst_of(memory.ongoing, recent, recent.latest, now)
         finding = work.findings[found]
         if not report.burst and _bursts(memory, scratch.kin, scratch.past, work.per_day, finding.rise):
             finding.position, finding.detected = position, now
+            for one in range(finding.rise.observed):
+                finding.articles[one] = recent.reports[finding.rise.reports[one] % KEPT].position
             found += 1
     return found
 
@@ -134,16 +136,15 @@ def _bursts(memory: _Memory, near: kin.Kin, past: surprise.Past, per_day: float,
     least = doubt.least_evidence(memory.doubt, past.reports_a_day)
     if not surprise.measure(rise, near, recent, memory.vocabulary, past, least):
         return False
-    if rise.priority < budget.bar(memory.budget, now, past.reports_a_day, per_day):
+    budget.advance(memory.budget, now)
+    if rise.priority < budget.bar(memory.budget, past.reports_a_day, per_day):
         return False
 
     budget.spend(memory.budget, per_day)
-    locate(rise, near, recent, past.oldest, past.start)
+    locate(rise, near, recent, past.oldest)
     ongoing.begin(memory.ongoing, recent, rise)
     for one in range(near.count):
         number = near.numbers[one]
         if number >= past.start and not recent.reports[number % KEPT].burst:
             recent.reports[number % KEPT].burst = ongoing.burst_of(memory.ongoing, recent, number, now)
-    for one in range(rise.observed):
-        rise.reports[one] = recent.reports[rise.reports[one] % KEPT].position
     return True

@@ -7,10 +7,11 @@ stream they are as likely at any time, and the many tests that are made each wee
 import math
 
 from newshive.bursts.kin import Kin
-from newshive.compiled import Float, step
+from newshive.compiled import Float, Int, step
+from newshive.moments import DAY
 
-_FIRST_REPORTS, _SAMPLING = 2000, 16
-_MEMORY, _IMAGINED_TRIALS = 500, 30
+_TRIALS_A_DAY = 200
+_MEMORY, _IMAGINED_TRIALS = 14 * DAY, 25
 _STEADY, _EVENTFUL = 0.15, 0.4
 _LEAST_DOUBT, _MARGIN = 0.15, 2.0
 
@@ -19,22 +20,27 @@ class Doubt:
     trials: Float
     lead: Float
     """In how many more trials the kin crowded into the latest reports than into as many old ones."""
+    clock: Int
 
 
 @step
-def wants_trial(number: int) -> bool:
-    return number < _FIRST_REPORTS or number % _SAMPLING == 0
+def wants_trial(number: int, reports_a_day: float) -> bool:
+    return number % (1 + int(reports_a_day / _TRIALS_A_DAY)) == 0
 
 
 @step
-def try_out(doubt: Doubt, kin: Kin, oldest: int, start: int) -> None:
+def try_out(doubt: Doubt, kin: Kin, oldest: int, start: int, now: int) -> None:
     latest, difference = kin.numbers[0], 0
     length = min(latest - start, start - oldest)
     for one in range(1, kin.count):
         difference += (kin.numbers[one] >= latest - length) - (kin.numbers[one] < oldest + length)
     if abs(difference) > 1:
-        kept = 1 - 1 / _MEMORY
-        doubt.trials, doubt.lead = doubt.trials * kept + 1, doubt.lead * kept + (1 if difference > 0 else -1)
+        kept, doubt.clock = math.exp((doubt.clock - now) / _MEMORY) if doubt.trials else 0.0, now
+        # Each report of a clump is a trial, so a large one would else pass for many.
+        doubt.trials, doubt.lead = (
+            doubt.trials * kept + 1 / abs(difference),
+            doubt.lead * kept + 1 / difference,
+        )
 
 
 @step

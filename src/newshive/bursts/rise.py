@@ -14,8 +14,10 @@ _LOOSE, _CLOSE = 0.2, 0.4
 _TWINS = 0.55
 """No pair counts for more, so that an item and its rewrite do not carry a stranger."""
 _COMPARED = 8
-_RUNNING, _LOUD = 12, 60
-"""A topic with this many other reports in the baseline is running. A loud one claims its kin's rises too."""
+_RUNNING, LOUD = 15, 60
+"""How many other reports such a topic has in the baseline."""
+_SURPRISE, _NAMES, _OTHER_STORY, _LOOSENESS = 1.6, 0.4, 0.8, 14
+"""The weights in a priority, set on two months of wire."""
 _VOTERS = 100
 
 
@@ -48,7 +50,7 @@ def uses(rise: Rise, observed: int, recent: Recent, term: int) -> int:
 def priority(
     rise: Rise, observed: int, surprise: float, volume: float, recent: Recent, vocabulary: Vocabulary
 ) -> float:
-    """Of its first `observed` reports. The weights were set on two months of wire."""
+    """Of its first `observed` reports."""
     latest, story = recent.reports[recent.latest % KEPT], recent.stories[recent.latest % KEPT]
     names = promise = oddness = closeness = 0.0
     for own in range(latest.length):
@@ -59,7 +61,7 @@ def priority(
     compared, one_outlet = min(observed, _COMPARED), True
     for one in range(observed):
         report = recent.reports[rise.reports[one] % KEPT]
-        promise += report.promise - 0.8 * (recent.stories[rise.reports[one] % KEPT] != story)
+        promise += report.promise - _OTHER_STORY * (recent.stories[rise.reports[one] % KEPT] != story)
         oddness += report.oddness
         one_outlet &= report.source == latest.source
         for other in range(compared if one < compared else 0):
@@ -67,19 +69,19 @@ def priority(
             closeness += (one != other) * min(shared, _TWINS)
     closeness = min(max(closeness / compared / (compared - 1), _LOOSE), _CLOSE)
     return (
-        1.6 * math.log1p(surprise)
-        + 0.4 * math.log1p(names)
+        _SURPRISE * math.log1p(surprise)
+        + _NAMES * math.log1p(names)
         # What several outlets write in a language that is rare in the stream is still news.
         + (promise - one_outlet * oddness) / observed
         # A few loosely tied reports may be about different things. Many are not.
-        - 14 * (_CLOSE - closeness) * min(1.0, 5 / observed)
+        - _LOOSENESS * (_CLOSE - closeness) * min(1.0, 5 / observed)
     )
 
 
 @step
-def locate(rise: Rise, kin: Kin, recent: Recent, oldest: int, start: int) -> None:
+def locate(rise: Rise, kin: Kin, recent: Recent, oldest: int) -> None:
     """Gives the rise the topic and story that hold most of its reports, and its scope."""
-    most = -1
+    most, start = -1, rise.reports[rise.observed - 1]
     for one in range(rise.observed):
         story, topic = recent.stories[rise.reports[one] % KEPT], recent.topics[rise.reports[one] % KEPT]
         votes = 0
@@ -93,10 +95,12 @@ def locate(rise: Rise, kin: Kin, recent: Recent, oldest: int, start: int) -> Non
     )
     rise.local = rise.topic != 0 and others >= _RUNNING
     # A new turn's story is often filed late, while the reports with its words already have a topic.
-    most, voters = 0, 0 if rise.local else min(kin.count, _VOTERS)
+    voters = 0 if rise.local else min(kin.count, _VOTERS)
+    most = (voters - rise.observed) // 2
     for one in range(voters):
         topic, votes = recent.topics[kin.numbers[one] % KEPT], 0
         for other in range(voters):
             votes += recent.topics[kin.numbers[other] % KEPT] == topic
-        if topic and votes > most and count(recent.topics, topic, oldest, start) >= _LOUD:
+        backed = votes > most and (votes > 1 or kin.numbers[one] >= start)
+        if topic and backed and count(recent.topics, topic, oldest, start) >= LOUD:
             most, rise.topic, rise.local = votes, topic, True

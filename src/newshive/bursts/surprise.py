@@ -1,29 +1,29 @@
 """Tests the latest report's kin for coverage well above what their past and the other news predict.
 
-Expectations are shares of the reports around them, so the hour and the weekday need no model of their own.
+Expectations are shares of the reports around them, so quiet hours and weekends need no model of their own.
 """
 
 from newshive.bursts.kin import Kin
-from newshive.bursts.recent import KEPT, Recent, count, covered, since
-from newshive.bursts.rise import MOST_REPORTS, Rise, likelihood_ratio, priority
+from newshive.bursts.recent import KEPT, Recent, Report, count, covered, since
+from newshive.bursts.rise import LOUD, MOST_REPORTS, Rise, likelihood_ratio, priority
 from newshive.bursts.vocabulary import Vocabulary
 from newshive.compiled import Float, Int, step
 from newshive.moments import DAY, HOUR, MINUTE
 
-BASELINE, _LONGEST_BASELINE = 5 * DAY, 90 * DAY
+_WINDOW, _WEEK = 6 * HOUR, 7 * DAY
+BASELINE, _LONGEST_BASELINE = _WEEK + _WINDOW, 90 * DAY
 LEAST_REPORTS = 3
-_WINDOW = 6 * HOUR
 _LEAST_BASELINE = 30
-_ORDINARY_REPORTS = 2.5
+_ORDINARY_REPORTS = 3.0
 """What a subject with no past is expected to draw in the span of the baseline."""
 _LEAD_IN = 20 * MINUTE
 """Added to every span, since reports in one minute are often one batch and say little of a rate."""
-_COPY, _REWRITE, _REWRITE_WEIGHT = 0.9, 0.7, 0.7
-"""A report that shares this much with another both ways is not counted, and one way counts for less."""
+_DISTINCT, _REWRITE, _COPY = range(3)
+_MOST, _NEARLY_ALL = 0.7, 0.9
+"""Of a headline's words."""
+_REWRITE_WEIGHT = 0.7
 _KNOWN_SHARE = 0.25
 """Reports of which this share belong to an earlier burst raise no new one."""
-_LOUD = 40
-"""In a topic with this many other reports in the baseline, a subject is expected to keep its share."""
 _BLOCKS = 20
 
 
@@ -59,46 +59,29 @@ def _volume_before(recent: Recent, oldest: int, number: int) -> int:
 @step
 def measure(rise: Rise, kin: Kin, recent: Recent, vocabulary: Vocabulary, past: Past, least: float) -> bool:
     """Keeps the best of the spans that end now and begin with one of the kin, if any has `least` evidence."""
-    now, topic = recent.reports[recent.latest % KEPT].clock, recent.topics[recent.latest % KEPT]
-    yesterday, dispersion = since(recent, now - DAY), _dispersion(kin, past)
-    before, that_day = kin.count, 0
-    for one in range(kin.count):
-        that_day += kin.numbers[one] >= yesterday
-
-    observed = distinct = known = rise.observed = 0
+    now, dispersion = recent.reports[recent.latest % KEPT].clock, _dispersion(kin, past)
+    taken = known = observed = distinct = rise.observed = 0
     for one in range(kin.count):
         number = kin.numbers[one]
         report = recent.reports[number % KEPT]
         if number < past.start:
             break
-        if not report.backlog and report.date <= now:
-            before, that_day, copy, rewrite = before - 1, that_day - 1, False, False
-            for other in range(observed):
-                later = recent.reports[rise.reports[other] % KEPT]
-                mine, theirs = covered(report, later), covered(later, report)
-                copy |= min(mine, theirs) >= _COPY
-                # Outlets that each write up one event often use much the same words.
-                rewrite |= max(mine, theirs) >= (_REWRITE if report.source == later.source else _COPY)
-            if not copy and observed < MOST_REPORTS:
+        if report.burst:
+            known += 1
+        elif not report.backlog and report.date <= now:
+            taken += 1
+            kind = _kind(report, rise, observed, recent)
+            if kind != _COPY and observed < MOST_REPORTS:
                 rise.reports[observed] = number
-                observed += 1
-                distinct += not rewrite
-                known += report.burst != 0
+                observed, distinct = observed + 1, distinct + (kind == _DISTINCT)
         # Reports with one timestamp have no order, as when only the day is known, so a span takes them all.
         tied = one + 1 < kin.count and recent.reports[kin.numbers[one + 1] % KEPT].clock == report.clock
-        if tied or observed < LEAST_REPORTS or distinct < 2 or known >= _KNOWN_SHARE * observed:
+        if tied or observed < LEAST_REPORTS or distinct < 2 or known >= _KNOWN_SHARE * (known + observed):
             continue
 
         first = since(recent, report.clock)
         volume = recent.timely - recent.reports[first % KEPT].timely + past.reports_a_day * _LEAD_IN / DAY
-        expected = volume * max(
-            (before + _ORDINARY_REPORTS) / _volume_before(recent, past.oldest, first),
-            (that_day + 0.5) / (_volume_before(recent, yesterday, first) + 50),
-        )
-        in_topic = count(recent.topics, topic, past.oldest, first) if topic else 0
-        if in_topic - before >= _LOUD:
-            share = (before + 0.5) / in_topic
-            expected = max(expected, share * count(recent.topics, topic, first, recent.latest + 1))
+        expected = _expected(kin, taken, recent, past, first, volume)
         weight = distinct + _REWRITE_WEIGHT * (observed - distinct)
         # The latest report is there by choice and not by chance, so it is no evidence.
         if likelihood_ratio(weight - 1, expected) >= least * dispersion:
@@ -107,6 +90,41 @@ def measure(rise: Rise, kin: Kin, recent: Recent, vocabulary: Vocabulary, past: 
             if not rise.observed or worth > rise.priority:
                 rise.priority, rise.expected, rise.observed = worth, expected, observed
     return rise.observed > 0
+
+
+@step
+def _kind(report: Report, rise: Rise, observed: int, recent: Recent) -> int:
+    """What the report is beside those observed so far."""
+    kind = _DISTINCT
+    for other in range(observed):
+        later = recent.reports[rise.reports[other] % KEPT]
+        mine, theirs = covered(report, later), covered(later, report)
+        if min(mine, theirs) >= _NEARLY_ALL:
+            return _COPY
+        # Outlets that each write up one event often use much the same words.
+        if max(mine, theirs) >= (_MOST if report.source == later.source else _NEARLY_ALL):
+            kind = _REWRITE
+    return kind
+
+
+@step
+def _expected(kin: Kin, taken: int, recent: Recent, past: Past, first: int, volume: float) -> float:
+    """In the span from report `first` on, which has that volume and `taken` of the kin."""
+    now, topic = recent.reports[recent.latest % KEPT].clock, recent.topics[recent.latest % KEPT]
+    before, that_day, last_week, yesterday = kin.count - taken, -taken, 0, since(recent, now - DAY)
+    for one in range(kin.count):
+        that_day += kin.numbers[one] >= yesterday
+        last_week += abs(now - _WEEK - recent.reports[kin.numbers[one] % KEPT].clock) <= _WINDOW
+    expected = volume * max(
+        (before + _ORDINARY_REPORTS) / _volume_before(recent, past.oldest, first),
+        (that_day + 0.5) / (_volume_before(recent, yesterday, first) + 50),
+    )
+    in_topic = count(recent.topics, topic, past.oldest, first) if topic else 0
+    if in_topic - before >= LOUD:
+        share = (before + 0.5) / in_topic
+        expected = max(expected, share * count(recent.topics, topic, first, recent.latest + 1))
+    # What came mostly at this time last week is a weekly fixture, and as much is expected again.
+    return max(expected, last_week) if last_week > 1 and 2 * last_week > before else expected
 
 
 @step

@@ -23,6 +23,8 @@ _LEAST_TERMS = 3
 _KNOWN_AFTER = 4
 _MEAN_OVER = 5000
 _USUAL_ROUTINE = 0.3
+_UNLIKE_ROUTINE, _EVERYDAY, _IN_ROUTINE, _LENGTH, _UNKNOWN, _UNCASED = 6, 0.6, 3, 1.8, 5, 8
+"""The weights in a promise and an oddness, set on two months of wire."""
 
 _Vector = Annotated[Floats, f"{DIMENSIONS}f4"]
 
@@ -112,9 +114,9 @@ def _judge(
             common += strength
     vocabulary.length += pace * (length - vocabulary.length)
     # The first word of a breaking event is short.
-    promise = 6 * unlike_routine - 0.6 * everyday / common - 3 * in_routine
-    promise -= 1.8 * min(length / vocabulary.length, 2.0)
-    oddness = 5 * unknown + 8 * uncased / length
+    promise = -_LENGTH * min(length / vocabulary.length, 2.0)
+    promise += _UNLIKE_ROUTINE * unlike_routine - _EVERYDAY * everyday / common - _IN_ROUTINE * in_routine
+    oddness = _UNKNOWN * unknown + _UNCASED * uncased / length
     vocabulary.promise += pace * (promise - vocabulary.promise)
     vocabulary.oddness += pace * (oddness - vocabulary.oddness)
     report.promise, report.oddness = promise - vocabulary.promise, oddness - vocabulary.oddness

@@ -39,12 +39,12 @@ class Clock:
         saved, volume = self.state["times"], float(self.state["volume"][0])
         now, ahead = int(saved[0]), saved[1:][saved[1:] != UNDATED].tolist()
         readings: list[int] = []
-        dates, backfill = [], np.zeros(len(timings), np.bool_)
+        dates, (live, backfill) = [], np.zeros((2, len(timings)), np.bool_)
         for date in timings:
             before = now
             if isinstance(date, Sighting):
                 now, ahead = max(now, date.seen), []
-                backfill[len(readings)], date = date.backfill, date.published
+                live[len(readings)], backfill[len(readings)], date = True, date.backfill, date.published
             elif date is None or date < now - LATE:
                 pass
             elif date <= now + HOUR:
@@ -62,10 +62,12 @@ class Clock:
         clock = np.array(readings, np.int64)
         claimed = np.array([UNDATED if date is None else date for date in dates], np.int64)
         dated = claimed != UNDATED
+        # Seen live, a date at midnight stands for its whole day.
+        latest = claimed + np.where(live & (claimed % DAY == 0), DAY, 0)
         return Times(
             np.where(dated, claimed, clock),
             clock,
-            dated & ~backfill & (claimed >= clock - LATE) & (claimed <= clock + DAY),
+            dated & ~backfill & (latest >= clock - LATE) & (claimed <= clock + DAY),
         )
 
 
