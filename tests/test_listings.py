@@ -157,9 +157,3 @@ def test_a_dict_of_columns_and_a_list_of_paths_are_refused():
             news.add({"title": ["Ferry sinks", "Bank fails"]})
         with pytest.raises(InputError, match="argument of its own"):
             news.add_files(["news.csv"])
-
-
-def test_activity_may_begin_before_the_stream(sample_news):
-    curve = sample_news.activity("s1", "2031-03-01", "2031-03-16")
-    assert curve[:4] == (0, 0, 0, 0)
-    assert sum(curve) == sample_news.story("s1").reports

@@ -1,7 +1,7 @@
 """Turns the store's rows into the records that users see."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date, datetime
@@ -14,6 +14,7 @@ from newshive.errors import NotFoundError
 from newshive.labels import Labeller, units
 from newshive.moments import to_datetime
 from newshive.period import When, bounds, last_second
+from newshive.raised import AFTERMATH, LEAD_UP
 from newshive.records import Burst, Change, Count, Explanation, How, Phase, Story, Topic
 from newshive.sampling import of_the_log, sample, steady_sample
 from newshive.store import articles, bursts, cut, groups, lineage, log
@@ -139,10 +140,11 @@ class Catalogue:
         )
 
     def burst(self, stored: bursts.Stored) -> Burst:
-        raised = stored.burst
+        raised, at = stored.burst, stored.burst.detected
         # With no background, the title depends on nothing that came after the burst.
+        telling = bursts.placed_in_story(self.view, raised) or raised.articles
         title, words = _label(
-            _labeller_for(()), tuple(articles.headlines(self.view, sample(raised.articles, SAMPLE)))
+            _labeller_for(()), tuple(articles.headlines(self.view, sample(telling, SAMPLE)))
         )
         times, start = bursts.times(self.view, raised)
         peak, end = course.peak_and_end(times, raised.detected, groups.span(self.view)[1])
@@ -161,6 +163,7 @@ class Catalogue:
             peak=moment(peak),
             end=moment(end),
             reports=max(len(times), len(raised.articles)),
+            activity=activity(times, None if at is None else (at - LEAD_UP, at + AFTERMATH)),
         )
 
     def counts(self, selection: Selection) -> Iterator[Count]:
@@ -259,7 +262,7 @@ class Catalogue:
             "sources": members.outlets,
             "first": moment(life and life[0]),
             "last": moment(life and life[1]),
-            "activity": activity(members, period or life),
+            "activity": activity(members.report_times, period or life),
         }
 
     @property
@@ -270,11 +273,11 @@ class Catalogue:
         )
 
 
-def activity(members: groups.Members, period: Period) -> tuple[int, ...]:
+def activity(times: Sequence[int], period: Period) -> tuple[int, ...]:
     if period is None:
         return ()
     first, length = period[0], period[1] - period[0] + 1
-    edges = [bisect_left(members.report_times, first - span * -length // SPANS) for span in range(SPANS + 1)]
+    edges = [bisect_left(times, first - span * -length // SPANS) for span in range(SPANS + 1)]
     return tuple(later - earlier for earlier, later in pairwise(edges))
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Literal, get_args
 
-from newshive import ids, period
+from newshive import ids
 from newshive.briefing.brief import Brief
 from newshive.briefing.editor import compile_brief
 from newshive.briefing.story import story_profile
 from newshive.briefing.topic import topic_profile
-from newshive.catalogue import activity, consulting, moment
+from newshive.catalogue import consulting, moment
 from newshive.errors import check_choice
 from newshive.listing import Listing
 from newshive.period import RECENT, When
@@ -92,7 +92,7 @@ class Reader:
         limit: int | None = 20,
         offset: int = 0,
     ) -> Listing[Burst]:
-        """The newest bursts or, with `largest`, those that drew the most reports that day."""
+        """The newest bursts or, with `largest`, those that drew the most reports."""
         check_choice(scope, (*get_args(Scope), None), "scope")
         local = None if scope is None else scope == "local"
         with consulting(self._db, as_of) as catalogue:
@@ -222,14 +222,6 @@ class Reader:
             for found in bursts.numbered(catalogue.view, range(number, number + 1)):
                 return catalogue.burst(found)
             raise catalogue.missing("burst", id)
-
-    def activity(self, story: str, since: When, until: When, *, as_of: When | None = None) -> tuple[int, ...]:
-        """A story's reports in equal spans of any period."""
-        with consulting(self._db, as_of) as catalogue:
-            # The selection drops a `since` that lies before the stream, and the spans need it.
-            first, last = period.bounds(since, until, groups.span(catalogue.view)[1])
-            whole = None if first is None or last is None else (first, last)
-            return activity(groups.members(catalogue.view, catalogue.select(since, until, story)), whole)
 
     def history(self, id: str, *, as_of: When | None = None) -> Listing[Change]:
         """The merges and splits that made a story or topic, oldest first."""

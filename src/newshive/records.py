@@ -94,7 +94,7 @@ class Growth:
 class Burst:
     """Coverage well above what was expected. Its ids lead to their successors.
 
-    It stays as it was raised, but for the last three fields, which follow the event and are not compared.
+    It stays as it was raised, but for the last four fields, which follow the event and are not compared.
     """
 
     id: str
@@ -115,6 +115,8 @@ class Burst:
     """The time of its last report, or None while it may still go on."""
     reports: int = field(compare=False)
     """Those observed, and the later ones on the same event."""
+    activity: tuple[int, ...] = field(compare=False)
+    """Those reports in equal spans, from 6 hours before it was raised to 18 hours after."""
 
 
 @dataclass(frozen=True, slots=True)

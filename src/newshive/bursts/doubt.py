@@ -37,10 +37,8 @@ def try_out(doubt: Doubt, kin: Kin, oldest: int, start: int, now: int) -> None:
     if abs(difference) > 1:
         kept, doubt.clock = math.exp((doubt.clock - now) / _MEMORY) if doubt.trials else 0.0, now
         # Each report of a clump is a trial, so a large one would else pass for many.
-        doubt.trials, doubt.lead = (
-            doubt.trials * kept + 1 / abs(difference),
-            doubt.lead * kept + 1 / difference,
-        )
+        doubt.trials = doubt.trials * kept + 1 / abs(difference)
+        doubt.lead = doubt.lead * kept + 1 / difference
 
 
 @step

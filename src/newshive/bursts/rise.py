@@ -81,15 +81,17 @@ def priority(
 @step
 def locate(rise: Rise, kin: Kin, recent: Recent, oldest: int) -> None:
     """Gives the rise the topic and story that hold most of its reports, and its scope."""
-    most, start = -1, rise.reports[rise.observed - 1]
+    start, in_story, in_topic, rise.topic = rise.reports[rise.observed - 1], 0, 0, 0
     for one in range(rise.observed):
         story, topic = recent.stories[rise.reports[one] % KEPT], recent.topics[rise.reports[one] % KEPT]
-        votes = 0
+        same_story = same_topic = 0
         for other in range(rise.observed):
-            votes += recent.stories[rise.reports[other] % KEPT] == story
-            votes += MOST_REPORTS * (topic != 0 and recent.topics[rise.reports[other] % KEPT] == topic)
-        if votes > most:
-            most, rise.story, rise.topic = votes, story, topic
+            same_story += recent.stories[rise.reports[other] % KEPT] == story
+            same_topic += recent.topics[rise.reports[other] % KEPT] == topic
+        if same_story > in_story:
+            in_story, rise.story = same_story, story
+        if topic and same_topic > in_topic:
+            in_topic, rise.topic = same_topic, topic
     others = count(recent.topics, rise.topic, oldest, start) - count(
         recent.stories, rise.story, oldest, start
     )

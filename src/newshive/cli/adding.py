@@ -126,7 +126,7 @@ def front_page(news: Newshive, db: Path) -> None:
         tables.stories(stories)
     if bursts:
         tables.heading("The largest bursts")
-        tables.bursts(news, bursts)
+        tables.bursts(bursts)
     elif stream.last is None:
         say("\nWith no dates there are no bursts. If a column holds them, use --date-column and a new --db.")
     elif stream.learning:

@@ -63,7 +63,7 @@ def stories(db: Path, as_json: bool, all_: bool, **filters: Any) -> None:
     type=click.Choice(get_args(Scope)),
     help="Only bursts against all news, or only those inside a topic.",
 )
-@click.option("--largest", is_flag=True, help="Order by the reports of that day.")
+@click.option("--largest", is_flag=True, help="Order by their reports.")
 @_muted
 @_listing
 def bursts(db: Path, as_json: bool, all_: bool, **filters: Any) -> None:
@@ -74,7 +74,7 @@ def bursts(db: Path, as_json: bool, all_: bool, **filters: Any) -> None:
             from newshive.cli import tables
 
             tables.heading("Bursts", found)
-            tables.bursts(news, found, filters["as_of"])
+            tables.bursts(found)
 
 
 # A word may begin with a minus, so this command has no short options.

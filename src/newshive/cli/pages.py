@@ -95,7 +95,7 @@ def _group(news: Newshive, group: Story | Topic, limit: int | None, as_of: str |
         raised = news.bursts(story=group.id, since=None, limit=limit, as_of=as_of)
     if raised:
         heading("Bursts")
-        tables.bursts(news, raised, as_of)
+        tables.bursts(raised)
     if history := news.history(group.id, as_of=as_of):
         latest = history[-limit // 4 :] if limit else history
         heading(

@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from rich.table import Column, Table
 from rich.text import Text
 
-from newshive import Article, Burst, Change, Correction, KeyTurn, Listing, Newshive, Related, Story, Topic
+from newshive import Article, Burst, Change, Correction, KeyTurn, Listing, Related, Story, Topic
 from newshive.cli.terminal import console
-from newshive.raised import AFTERMATH, LEAD_UP
 from newshive.script import headline
 from newshive.wording import rounded, tamed
 
@@ -17,7 +16,6 @@ _BARS = "▁▂▃▄▅▆▇█"
 _ROOMY = 100
 """Below this width, the lesser columns are left out."""
 _ID, _QUIET, _CURVE = "cyan", "dim", "yellow"
-_LEAD_UP, _AFTERMATH = timedelta(seconds=LEAD_UP), timedelta(seconds=AFTERMATH)
 
 
 def sparkline(counts: Sequence[int]) -> str:
@@ -62,21 +60,19 @@ def stories(found: Iterable[Story]) -> None:
     _draw(["id", "story", "coverage", "reports", "outlets?", "phase", "began?", "topic?"], rows)
 
 
-def bursts(news: Newshive, found: Iterable[Burst], as_of: str | None = None) -> None:
+def bursts(found: Iterable[Burst]) -> None:
     rows = []
     for burst in found:
-        at, story = burst.detected, burst.story
-        curve = news.activity(story, at - _LEAD_UP, at + _AFTERMATH, as_of=as_of) if story and at else ()
         scope = f"in {burst.topic}" if burst.scope == "local" else "global"
         rows.append(
             (
                 burst.id,
                 _line(burst.title),
-                when(at),
+                when(burst.detected),
                 scope,
                 f"{burst.observed} vs {rounded(burst.expected)}",
-                sparkline(curve),
-                f"{sum(curve):,}" if curve else "",
+                sparkline(burst.activity),
+                f"{burst.reports:,}",
             )
         )
     _draw(["id", "burst", "detected", "scope", "seen vs usual?", "that day?", "reports"], rows)

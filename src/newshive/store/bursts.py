@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 from typing import NamedTuple
 
-from newshive.raised import AFTERMATH, LEAD_UP, LONGEST, Raised
+from newshive.raised import LONGEST, Raised
 from newshive.store.selection import Page, Selection
 from newshive.store.view import View
 
@@ -17,16 +17,12 @@ class Stored(NamedTuple):
 
 
 def selected(view: View, selection: Selection, local: bool | None, largest: bool, page: Page) -> list[Stored]:
-    """Newest first, or by the coverage of its day. A burst is selected if any of its articles is.
+    """Newest first, or by their reports. A burst is selected if any of its articles is.
 
     It is muted if the article that raised it is.
     """
     cited = replace(selection, since=None, until=None, muted=True)
-    that_day = view.placements(
-        "report",
-        Selection(),
-        f"story = {view.story_of('raiser')} AND time BETWEEN detected - {LEAD_UP} AND detected + {AFTERMATH}",
-    )
+    later = f"SELECT count(*) FROM sequels WHERE sequels.raiser = bursts.position AND {view.known}"
     query = f"""SELECT {_COLUMNS} FROM bursts JOIN placements AS raiser USING (position)
         WHERE {"1" if selection.since is None else "detected >= :since"} AND {view.known}
             AND (:until IS NULL OR detected <= :until) AND (:local IS NULL OR local = :local)
@@ -35,7 +31,7 @@ def selected(view: View, selection: Selection, local: bool | None, largest: bool
                 SELECT 1 FROM json_each(articles) CROSS JOIN placements ON placements.position = value
                 WHERE {view.where(cited, view.story_of())}
             )
-        ORDER BY {f"(SELECT sum(report) FROM {that_day}) DESC," if largest else ""} id DESC {page.sql}"""
+        ORDER BY {f"json_array_length(articles) + ({later}) DESC," if largest else ""} id DESC {page.sql}"""
     return [_stored(*row) for row in view.db.sql.execute(query, selection.parameters | {"local": local})]
 
 
@@ -57,6 +53,12 @@ def times(view: View, burst: Raised) -> tuple[list[int], int | None]:
         ) AND +time IS NOT NULL AND {view.known} ORDER BY +time"""
     rows = view.db.sql.execute(query, (burst.position, json.dumps(burst.articles))).fetchall()
     return [time for time, _ in rows], next((time for time, observed in rows if observed), None)
+
+
+def placed_in_story(view: View, burst: Raised) -> list[int]:
+    """Those of its articles that joined its story on arrival."""
+    query = "SELECT value FROM json_each(?) CROSS JOIN placements ON position = value WHERE placed = ?"
+    return [at for (at,) in view.db.sql.execute(query, (json.dumps(burst.articles), burst.story))]
 
 
 def stories_astir(view: View, since: int, until: int) -> set[int]:
