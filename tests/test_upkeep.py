@@ -140,13 +140,16 @@ def test_a_rebuild_keeps_sources_and_rules_and_sends_nothing(serve, tmp_path, sa
         news.add_sources(starter=True)
         news.alerts.connect("hook", hook.url)
         news.alerts.add(Rule(on=("burst", "story", "article")))
-        news.alerts.follow(news.search("derailment")[0].story)
-        sources, old = news.sources(), news.alerts.rules()[1].story
-        followed = news.articles(story=old)
+        old = [news.alerts.follow(story.id).story for story in news.stories(limit=4)]
+        sources, followed = news.sources(), [news.articles(story=story) for story in old]
         news._courier.clock = news.overview().last.timestamp
         news.rebuild("hive")
-        homes = Counter(news.article(one.key).story for one in followed)
-        assert news.alerts.rules()[1].story == homes.most_common(1)[0][0] != old
+        homes = [Counter(filter(None, (news.article(one.key).story for one in some))) for some in followed]
+        new = [rule.story for rule in news.alerts.rules()[1:]]
+        assert new != old
+        assert [held[story] for held, story in zip(homes, new, strict=True)] == [
+            max(held.values()) for held in homes
+        ]
         assert (news.sources(), news.alerts.send(), hook.tried) == (sources, [], [])
 
 
