@@ -45,7 +45,10 @@ def main() -> int:
     arguments.plots.mkdir(parents=True, exist_ok=True)
     streams = {name: read_set(arguments.data, name) for name in SETS}
     trials = {
-        (name, label): [crawl(rows, replace(settings, seed=seed)) for seed in range(arguments.seeds)]
+        (name, label): [
+            crawl(rows, replace(settings, seed=seed))
+            for seed in range(arguments.seeds if settings == Hive() else 1)
+        ]
         for name, rows in streams.items()
         for label, settings in _SETTINGS.items()
     }
@@ -79,7 +82,7 @@ def _summary(trials: Sequence[Trial]) -> list[object]:
     precisions = [fmean(correct(one.true, one.found)) for one in trials]
     scores = [bcubed(one.true, one.found) for one in trials]
     return [
-        *(f"{min(count):,} to {max(count):,}" for count in counts),
+        *(" to ".join(f"{end:,}" for end in sorted({min(count), max(count)})) for count in counts),
         fmean(precisions),
         min(precisions),
         fmean(max(Counter(one.true).values()) / len(one.true) for one in trials),

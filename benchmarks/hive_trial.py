@@ -7,6 +7,7 @@ from collections.abc import Hashable, Sequence
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple, get_args
+from unittest.mock import patch
 
 from lxml import etree
 
@@ -39,6 +40,8 @@ def read_set(data: Path, name: str) -> list[Row]:
     return list(read_paths([data / f"{name}.jsonl.gz"], Layout(label="gold"), print, lambda _: None))
 
 
+# On a busy machine the newsroom can answer late, and a crawl that leaves it behind is not repeatable.
+@patch("newshive.hive.crawler._PROMPT", 60)
 def crawl(rows: Sequence[Row], settings: Hive, turns: int = TURNS) -> Trial:
     """The whole stream is published, and no page of the newsroom shows a label."""
     newsroom = Newsroom(rows, lambda: _AFTER_ALL)
