@@ -10,8 +10,6 @@ import argparse
 import heapq
 import sys
 from collections import deque
-from functools import cache
-from itertools import islice
 from pathlib import Path
 from random import Random
 from statistics import fmean
@@ -22,11 +20,10 @@ from newshive import Added, Newshive
 from newshive.collect.calls import rising_words
 from newshive.moments import HOUR, MINUTE
 from newshive.rows import Row
-from newshive.swarm.frontier import Frontier, Lead
+from newshive.swarm.bees import Bees
 from newshive.swarm.steering import Steering
 
 _ORGANISE_EVERY = 15 * MINUTE
-_CONSIDERED = 400
 
 
 def _phase(seed: int) -> int:
@@ -73,17 +70,8 @@ class NewestFirst:
                 heapq.heappush(self._heap, (-int(target.rpartition("/")[2]), target))
 
 
-class Greedy(Steering):
-    """No agents: the newest links are ranked by their words, on the same evidence that the agents have."""
-
-    def best(self, frontier: Frontier) -> Lead | None:
-        worth = cache(lambda term: self.worth((term,)))
-        leads = islice(reversed(frontier.leads.values()), _CONSIDERED)
-        return max(leads, key=lambda lead: self.appeal(lead, map(worth, set(lead.terms))), default=None)
-
-
-class PlainGreedy(Greedy):
-    """The same, by the organiser's rising words alone."""
+class PlainGreedy(Steering):
+    """By the organiser's rising words alone."""
 
     def worth(self, word: tuple[str, ...]) -> float:
         return self._rising.get(word, 0)
@@ -112,8 +100,8 @@ POLICIES = {
     "breadth-first": BreadthFirst,
     "newest-first": NewestFirst,
     "plain greedy": lambda seed: Steered(PlainGreedy(seed)),
-    "greedy": lambda seed: Steered(Greedy(seed)),
-    "hive": lambda seed: Steered(Steering(seed)),
+    "greedy": lambda seed: Steered(Steering(seed)),
+    "hive": lambda seed: Steered(Bees(seed)),
 }
 
 

@@ -1,4 +1,4 @@
-"""The hive's use of spare requests in `watch`."""
+"""The use of spare requests in `watch`."""
 
 import threading
 from random import Random
@@ -12,6 +12,7 @@ from web_support import item, page, paths, rss
 from newshive import Newshive, Rule
 from newshive.collect.calls import followed_words, rising_words
 from newshive.moments import DAY, HOUR, MINUTE, to_datetime
+from newshive.swarm.bees import Bees
 from newshive.swarm.steering import Steering
 
 NOW = 1_930_000_000
@@ -23,27 +24,32 @@ def noise(count, seed=0):
     return [" ".join(invented_word(chance) for _ in range(4)) for _ in range(count)]
 
 
-def chosen(headlines, count, rising=None, followed=()):
+@pytest.fixture(params=[Steering, Bees])
+def steering(request):
+    return request.param()
+
+
+def chosen(steering, headlines, count, rising=None, followed=()):
     """The headlines of the first links that are chosen from a front page."""
-    steering, links = Steering(), {f"{FRONT}{at}": text for at, text in enumerate(headlines)}
+    links = {f"{FRONT}{at}": text for at, text in enumerate(headlines)}
     assert steering.choose(FRONT, NOW) == FRONT
     steering.note(FRONT, FRONT, links.items(), True, NOW)
     steering.recruit(rising or {}, followed)
     return [links[url] for _ in range(count) if (url := steering.choose(FRONT, NOW + 1))]
 
 
-def test_links_that_share_a_new_word_are_fetched_first():
+def test_links_that_share_a_new_word_are_fetched_first(steering):
     quake = [f"{words} Corvath" for words in noise(4, seed=1)]
-    assert set(chosen(noise(20) + quake + noise(20, seed=2), 6)) >= set(quake)
+    assert set(chosen(steering, noise(20) + quake + noise(20, seed=2), 6)) >= set(quake)
 
 
-def test_followed_words_come_before_the_organisers():
+def test_followed_words_come_before_the_organisers(steering):
     headlines = [*noise(20), "Ferry sinks off Corvath at dawn", "Port of New Kessmouth is closed"]
-    assert chosen(headlines, 4, {"ferry": 0.9}, ["new kessmouth"])[:2] == headlines[:-3:-1]
+    assert chosen(steering, headlines, 4, {"ferry": 0.9}, ["new kessmouth"])[:2] == headlines[:-3:-1]
 
 
-def test_where_nothing_rises_only_scouts_ask():
-    assert 3 <= len(chosen(noise(100), 200)) <= 20
+def test_where_nothing_rises_only_scouts_ask(steering):
+    assert 3 <= len(chosen(steering, noise(100), 200)) <= 20
 
 
 def test_a_listing_is_read_about_as_often_as_it_fills():
@@ -70,7 +76,7 @@ def test_growing_stories_and_rules_give_the_words(sample_news, serve):
         assert followed_words(news._db) == ["Ferry", "sinks", "new york", "ebol"]
 
 
-@pytest.mark.parametrize("forage", [True, False])
+@pytest.mark.parametrize("forage", ["greedy", "hive", "off"])
 def test_watch_finds_a_followed_story_that_the_feed_does_not_list(serve, tmp_path, forage):
     other, site = serve({}), serve({})
     dated = f'<meta property="article:published_time" content="{to_datetime(NOW).isoformat()}">'
@@ -84,7 +90,9 @@ def test_watch_finds_a_followed_story_that_the_feed_does_not_list(serve, tmp_pat
 
     def told(update):
         updates.append(update)
-        if len(updates) >= 100 or (len(updates) >= 6 and (not forage or sum(one.foraged for one in updates))):
+        if len(updates) >= 100 or (
+            len(updates) >= 6 and (forage == "off" or sum(one.foraged for one in updates))
+        ):
             stop.set()
 
     def clock():
@@ -100,14 +108,15 @@ def test_watch_finds_a_followed_story_that_the_feed_does_not_list(serve, tmp_pat
         stored, view = {article.title: article for article in news.articles()}, news.hive()
     assert not other.log
     assert paths(site).count("/listed") == 1
-    assert (titles["/found"] in stored, bool(watched.foraged), bool(view.turns)) == (forage,) * 3
+    assert (titles["/found"] in stored, bool(watched.foraged), bool(view.dances)) == (forage != "off",) * 3
+    assert bool(view.turns) == (forage == "hive")
     assert all(article.story for article in stored.values())
 
 
 def test_on_a_real_wire_it_beats_breadth_first_and_newest_first(data):
     wire = Wire.read(data, "2014-10")
-    blind, newest, hive = (
-        wire.replay(POLICIES[name](0), 0).of_events for name in ("breadth-first", "newest-first", "hive")
+    blind, newest, steered = (
+        wire.replay(POLICIES[name](0), 0).of_events for name in ("breadth-first", "newest-first", "greedy")
     )
-    assert hive >= 2 * blind
-    assert hive > newest
+    assert steered >= 2 * blind
+    assert steered > newest

@@ -17,7 +17,7 @@ from newshive.alerts.desk import PATIENCE, Alerts
 from newshive.catalogue import consulting, moment
 from newshive.correcting import Corrections
 from newshive.errors import InputError, StoreError, check_choice
-from newshive.following import DELAY, Source, Subscribed, Update, Watched
+from newshive.following import DELAY, Forage, Source, Subscribed, Update, Watched
 from newshive.listing import Listing
 from newshive.methods import Adaptive, Hive, Method, method_named
 from newshive.period import RECENT, When
@@ -213,7 +213,7 @@ class Newshive(Reader):
         self,
         *,
         once: bool = False,
-        forage: bool = True,
+        forage: Forage = "greedy",
         delay: float = DELAY,
         on_update: Callable[[Update], None] = lambda _: None,
         stop: threading.Event | None = None,
@@ -221,11 +221,14 @@ class Newshive(Reader):
     ) -> Watched:
         """Poll the sources and organise what they publish, until `stop` is set or, with `once`, one round.
 
-        `delay` is the least number of seconds between two requests to a host. With `forage`, the hive spends
-        some of those that the sources leave unused on links about rising stories. A single round leaves none.
+        `delay` is the least number of seconds between two requests to a host. `forage` says how some of those
+        that the sources leave unused are spent on links about rising stories. A single round leaves none.
         """
+        check_choice(forage, get_args(Forage), "way to forage")
         with self._watching(delay, clock, on_update) as watcher, self._courier.going_by(clock):
-            watched = watcher.run(once, stop or threading.Event(), self._courier.turn, forage and not once)
+            watched = watcher.run(
+                once, stop or threading.Event(), self._courier.turn, "off" if once else forage
+            )
             if once:
                 self._courier.finish(PATIENCE)
         return watched

@@ -9,6 +9,9 @@ from newshive.records import Burst, Story
 DELAY = 5.0
 """Seconds between two requests to a host, unless the user says otherwise."""
 
+Forage = Literal["greedy", "hive", "off"]
+"""How `watch` chooses links for its spare requests."""
+
 Kind = Literal["feed", "sitemap", "page"]
 
 
@@ -58,7 +61,7 @@ class Watched:
     articles: int = 0
     revisions: int = 0
     foraged: int = 0
-    """How many articles the hive fetched that no source had listed."""
+    """How many articles foraging fetched that no source had listed."""
     sources: int = 0
     failing: int = 0
     waiting: int = 0

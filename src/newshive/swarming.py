@@ -44,7 +44,7 @@ class Graph:
 
 @dataclass(frozen=True, slots=True)
 class Dance:
-    """A word that agents carried at the last turn."""
+    """A word that agents carried at the last turn or, where `watch` forages without them, a rising one."""
 
     word: str
     dancers: int
@@ -66,7 +66,7 @@ class Turn:
 
 @dataclass(frozen=True, slots=True)
 class HiveView(Graph):
-    """The leading part of the graph. `dances` and `turns` are empty where no agents have worked."""
+    """The leading part of the graph. `turns` is empty where no agents have worked."""
 
     dances: tuple[Dance, ...]
     """The most danced for first."""

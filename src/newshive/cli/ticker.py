@@ -90,7 +90,7 @@ class Ticker:
 def _summary(watched: Watched) -> str:
     parts = [counted(watched.articles, "new article")]
     if watched.foraged:
-        parts.append(f"{watched.foraged:,} found by the hive")
+        parts.append(f"{watched.foraged:,} found by foraging")
     if watched.revisions:
         parts.append(counted(watched.revisions, "edit"))
     if watched.waiting:

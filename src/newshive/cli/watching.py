@@ -2,6 +2,7 @@
 
 from contextlib import nullcontext
 from pathlib import Path
+from typing import get_args
 
 import click
 
@@ -9,15 +10,18 @@ from newshive import Newshive
 from newshive.cli import options, serving
 from newshive.cli.signals import stopping
 from newshive.cli.terminal import say
+from newshive.following import Forage
 from newshive.wording import LEARNING, counted
 
 
 @click.command(short_help="Follow the sources, and show news as it comes.")
 @click.option("--once", is_flag=True, help="Poll every source once and exit, as for cron.")
 @click.option(
-    "--forage/--no-forage",
-    default=True,
-    help="Let the hive fetch links about rising stories from the sources' sites; on by default.",
+    "--forage",
+    type=click.Choice(get_args(Forage)),
+    default="greedy",
+    show_default=True,
+    help="How spare requests to the sources' sites are spent on links about rising stories.",
 )
 @options.delay
 @options.bursts_per_day
@@ -26,7 +30,7 @@ from newshive.wording import LEARNING, counted
 @options.db
 def watch(
     once: bool,
-    forage: bool,
+    forage: Forage,
     delay: float,
     bursts_per_day: float | None,
     port: int | None,

@@ -1,4 +1,4 @@
-"""Gives the hive the requests that a watched site's polls and pages leave unused."""
+"""Uses the requests that a watched site's polls and pages leave unused."""
 
 from collections import deque
 from collections.abc import Collection
@@ -15,7 +15,7 @@ from newshive.moments import MINUTE
 from newshive.store import hive, links, sources
 from newshive.store.database import Database
 from newshive.store.sources import Followed
-from newshive.swarm.agents import Tasks, dances
+from newshive.swarm.agents import Tasks
 from newshive.swarm.steering import Steering
 from newshive.urls import origin_of, outlet_of
 
@@ -32,13 +32,14 @@ class _Site(NamedTuple):
 
 
 class Forager:
-    def __init__(self, db: Database, network: Network, ledger: Ledger) -> None:
-        self._db, self._network, self._ledger, self._steering = db, network, ledger, Steering()
+    def __init__(self, db: Database, network: Network, ledger: Ledger, steering: Steering) -> None:
+        self._db, self._network, self._ledger, self._steering = db, network, ledger, steering
         self._sites: dict[str, _Site] = {}
         self._offered: dict[str, int] = {}
         """When each site's last spare request was used or passed up."""
         self._under_way: dict[str, tuple[str, Future[visits.Looked]]] = {}
         self._recruited = self._worked = 0
+        self._unsaved = False
         self._turns: deque[tuple[int, Tasks]] = deque(maxlen=hive.KEPT_TURNS)
 
     def see(self, url: str, page: Page, now: int) -> None:
@@ -69,14 +70,15 @@ class Forager:
                 self._under_way[outlet] = url, self._network.start(look)
 
     def save(self) -> None:
-        """What the agents did, for whoever watches them. A database of the hive method shows its own."""
-        if self._turns:
+        """The leading words and any turns, to be shown. A database of the hive method shows its own."""
+        if self._unsaved:
             with self._db.writing():
                 if not hive.last_article(self._db):
                     turns = enumerate(self._turns, hive.last_turn(self._db) + 1)
                     hive.save_turns(self._db, ((at, now, *tasks) for at, (now, tasks) in turns))
-                    hive.remember(self._db, "dances", list(map(astuple, dances(self._steering.swarm.agents))))
+                    hive.remember(self._db, "dances", list(map(astuple, self._steering.leading_words())))
             self._turns.clear()
+            self._unsaved = False
 
     def _own_sites(self) -> dict[str, _Site]:
         """Only sites that the user chose: an aggregator's feed leads to thousands of others."""
@@ -92,6 +94,7 @@ class Forager:
     def _choose(self, site: _Site, now: int) -> str | None:
         for _ in range(_CHOICES):
             url = self._steering.choose(site.front_page, now)
+            self._unsaved = True
             self._turns += ((now, tasks) for tasks in self._steering.tasks)
             with self._db.reading():
                 if url is None or not (links.keyed(self._db, url) or links.claiming(self._db, url)):

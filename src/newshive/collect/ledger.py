@@ -83,7 +83,7 @@ class Ledger:
         links.save(self._db, link)
 
     def note_find(self, source: Followed, url: str, result: Looked | BaseException, now: int) -> None:
-        """A page that the hive chose becomes one of the source's items, if it is a dated article on its site.
+        """A page that foraging chose becomes one of the source's items, if it is a dated article on its site.
 
         Menus lead to pages such as "About us", which read like articles and have no date.
         """
@@ -97,7 +97,7 @@ class Ledger:
             self._note_entry(source, url, Entry(url=url, outlet=page.outlet), now)
             link = links.keyed(self._db, url)
             assert link
-            # The hive looks where a story is rising, so older finds would raise bursts of its own making.
+            # Foraging looks where a story is rising, so older finds would raise bursts of its own making.
             link.backfill = now - page.published > pace.FRESH_FIND
             self.note_look(link, result, now)
             self._update.foraged += 1

@@ -9,7 +9,7 @@ _REVISIT = 30 * MINUTE
 PAGE_WAIT = 15 * MINUTE
 """How long a new item waits in its host's queue before it is grouped by its summary."""
 FRESH_FIND = 30 * MINUTE
-"""An article that the hive finds later than this after its publication counts as catching up."""
+"""An article that foraging finds later than this after its publication counts as catching up."""
 
 _FASTEST, _SLOWEST, _LONGEST_BACK_OFF = 2 * MINUTE, 30 * MINUTE, 2 * HOUR
 _OUTPUT_SPAN = 7 * DAY

@@ -14,10 +14,12 @@ from newshive.collect.ledger import Ledger
 from newshive.collect.network import Network
 from newshive.collect.timekeeper import Timekeeper
 from newshive.errors import InputError
-from newshive.following import Update, Watched
+from newshive.following import Forage, Update, Watched
 from newshive.rows import Row
 from newshive.store import links, sources
 from newshive.store.database import Database
+from newshive.swarm.bees import Bees
+from newshive.swarm.steering import Steering
 from newshive.urls import origin_of
 
 _HEED = 0.2
@@ -65,17 +67,18 @@ class Watcher:
         once: bool,
         stop: threading.Event,
         chores: Callable[[], None] = lambda: None,
-        forage: bool = False,
+        forage: Forage = "off",
     ) -> Watched:
         """A round polls every source, due or not, and fetches every page that is due.
 
-        `chores` is called several times a second. With `forage`, the hive gets the requests that are left.
+        `chores` is called several times a second. `forage` says how the requests that are left are spent.
         """
         with self._db.reading():
             if once and not sources.counts(self._db)[0]:
                 raise InputError("There are no sources to watch. Add some with `newshive add URL`.")
         self._polled.clear()
-        self._forager = Forager(self._db, self._network, self._ledger) if forage else None
+        steering = Bees() if forage == "hive" else Steering()
+        self._forager = None if forage == "off" else Forager(self._db, self._network, self._ledger, steering)
         self._total, self._filed = Watched(), self._now()
         planned = time.monotonic()
         try:
