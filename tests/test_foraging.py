@@ -108,7 +108,8 @@ def test_watch_finds_a_followed_story_that_the_feed_does_not_list(serve, tmp_pat
         stored, view = {article.title: article for article in news.articles()}, news.hive()
     assert not other.log
     assert paths(site).count("/listed") == 1
-    assert (titles["/found"] in stored, bool(watched.foraged), bool(view.dances)) == (forage != "off",) * 3
+    assert (titles["/found"] in stored, bool(watched.foraged)) == (forage != "off",) * 2
+    assert forage != "greedy" or "Corvath" in [dance.word for dance in view.dances]
     assert bool(view.turns) == (forage == "hive")
     assert all(article.story for article in stored.values())
 
