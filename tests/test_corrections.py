@@ -3,7 +3,9 @@
 import io
 import json
 import logging
+import random
 import shutil
+from contextlib import suppress
 
 import pytest
 from conftest import invented_stream, outcome
@@ -191,6 +193,68 @@ def test_any_run_of_corrections_loses_no_article_and_no_id(sample_db, tmp_path_f
         while fix.list():
             fix.undo()
         assert state(news) == before
+
+
+@pytest.mark.parametrize("level", ["stories", "topics"])
+@pytest.mark.parametrize("chained", [False, True])
+def test_a_merge_is_undone_from_under_a_later_one(news, level, chained):
+    large, middle, small = (news.get(one.id) for one in getattr(news, level)(limit=3))
+    news.corrections.merge(large.id, into=small.id)
+    news.corrections.merge(*((small.id, middle.id) if chained else (middle.id, small.id)))
+    news.corrections.undo("c1")
+    assert news.get(large.id) == large
+    assert news.get(small.id).articles == news.get(middle.id).articles == middle.articles + small.articles
+    news.export("bursts", exported := io.BytesIO())
+    assert len(exported.getvalue().splitlines()) == len(news.bursts(**ALL))
+
+
+def test_a_name_and_a_mute_stay_with_the_story_that_kept_its_id(news):
+    large, small = (news.story(news.stories()[rank].id) for rank in (0, 4))
+    news.corrections.merge(large.id, into=small.id)
+    news.corrections.rename(small.id, "Polling")
+    news.corrections.mute(small.id)
+    news.corrections.undo("c1")
+    assert news.story(large.id) == large
+    assert (news.story(small.id).name, news.story(small.id).muted) == ("Polling", True)
+    assert {each.subject for each in news.corrections.list()} == {small.id}
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_undoing_some_is_never_having_made_them(sample_db, tmp_path, seed):
+    chance = random.Random(seed)
+    with (
+        Newshive(shutil.copy(sample_db, tmp_path / "undone.db")) as news,
+        Newshive(shutil.copy(sample_db, tmp_path / "never.db")) as never,
+    ):
+        stories, topics = ([one.id for one in ask(limit=6)] for ask in (news.stories, news.topics))
+        held = {story: keys(news, story) for story in stories}
+        made = {}
+        for _ in range(8):
+            (one, other), (source, target) = (
+                chance.sample(ids, 2) for ids in (chance.choice([stories, stories, topics]), stories)
+            )
+            some = held[source][: chance.choice([1, 5, 999])]
+            step = chance.choice(
+                [("merge", one, other)] * 3
+                + [("move", some, target), ("move", some[:2]), ("rename", one, other), ("mute", one)]
+            )
+            with suppress(InputError):
+                made[getattr(news.corrections, step[0])(*step[1:]).id] = step
+        for id in chance.sample(list(made), len(made) // 2):
+            news.corrections.undo(id)
+            del made[id]
+        for kind, *arguments in made.values():
+            with suppress(InputError):  # It would change nothing.
+                getattr(never.corrections, kind)(*arguments)
+
+        def shape(desk):
+            # The id of a story that a move began tells how many corrections came before it.
+            first = {}
+            placed = [(first.setdefault(one.story, one.key), one.topic) for one in desk.articles()]
+            named = [desk.get(id) for id in stories + topics]
+            return placed, [(first.get(one.id, one.id), one.name, one.muted) for one in named]
+
+        assert shape(news) == shape(never)
 
 
 @pytest.mark.parametrize(

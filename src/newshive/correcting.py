@@ -13,7 +13,7 @@ from newshive.moments import to_datetime
 from newshive.period import When
 from newshive.records import Correction, CorrectionKind
 from newshive.sampling import sample
-from newshive.store import corrected, corrections, groups
+from newshive.store import corrected, corrections, groups, lineage
 from newshive.store.corrections import OWN_STORIES, Entry, Order
 from newshive.store.database import Database
 from newshive.store.selection import Page, Selection
@@ -46,15 +46,12 @@ class Corrections:
         """Make stories, or topics, part of another, with all that joins them later. `into` keeps its id."""
         with self._correcting() as catalogue:
             kept = _Group(catalogue, into)
-            merged = {
-                group.number: group for group in (_Group(catalogue, id, kept.level) for id in _each(ids))
-            }
-            merged.pop(kept.number, None)
-            if not merged:
+            named = [_Group(catalogue, id, kept.level) for id in dict.fromkeys(_each(ids))]
+            if not (merged := {group.number: group for group in named if group.number != kept.number}):
                 raise InputError(f"That is all one {kept.level} already, {kept.id}. Name another to merge.")
-            first, *rest = others = list(merged.values())
+            first, *rest = merged.values()
             told = f"Merged {first}{f' and {len(rest)} more' * bool(rest)} into {kept}"
-            return self._log(kept.order("merge", told, others))
+            return self._log(kept.order("merge", told, named))
 
     def move(self, keys: str | Iterable[str], to: str | None = None) -> Correction:
         """Move articles, with their reprints, to a story or, without one, to a new story of their own."""
@@ -147,6 +144,19 @@ class _Group:
         self.record = describe(self.number, Selection())
         self.id = self.record.id
         self._positions = groups.positions(catalogue.view, Selection.of(self.level, self.number))
+        self._side = self._itself(catalogue.view, ids.number(id, self.level)) or self._itself(
+            catalogue.view, self.number
+        )
+
+    def _itself(self, view: View, number: int) -> list[int]:
+        """What names a group without all that corrections brought into it, since those may be undone."""
+        if number > OWN_STORIES:
+            return [] if corrections.known(view.db, None)[number - OWN_STORIES - 1].undone else [number]
+        stored = View(view.db, None)
+        own = groups.positions(
+            stored, Selection.of(self.level, lineage.successor(stored, self.level, number))
+        )
+        return list(set(own).intersection(self._positions)) or own
 
     def __str__(self) -> str:
         return f"“{self.record.label[:80]}”"
@@ -167,11 +177,10 @@ class _Group:
             kind=kind,
             level=self.level,
             description=description,
-            target=list(sample(self._positions, count)),
-            merged=[list(sample(other._positions, count)) for other in merged],
+            target=list(sample(self._side, count)),
+            merged=[list(sample(other._side, count)) for other in merged],
             moved=list(moved),
             name=name,
-            needs=[one.number - OWN_STORIES for one in (self, *merged) if one.number > OWN_STORIES],
         )
 
 
@@ -194,10 +203,7 @@ def _numbered(entries: Sequence[Entry], id: str | None) -> Entry:
 
 
 def _record(view: View, entry: Entry) -> Correction:
-    order = entry.order
-    group = view.recall(
-        ("subject", entry.number), lambda: corrected.home(view, order.level, order.target or order.moved)
-    )
+    order, group = entry.order, view.subjects[entry.number]
     return Correction(
         id=ids.correction_id(entry.number),
         time=to_datetime(entry.time),

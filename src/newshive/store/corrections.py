@@ -16,7 +16,11 @@ OWN_STORIES = 900_000_000
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Order:
-    """What was asked for. A list of positions stands for the story or topic that holds most of them."""
+    """What was asked for.
+
+    A list of positions stands for the organiser's story or topic that holds most of them, so it means the
+    same whichever other corrections are in force. A story that a correction began is listed as its number.
+    """
 
     kind: CorrectionKind
     level: str
@@ -26,8 +30,20 @@ class Order:
     merged: list[list[int]] = field(default_factory=list)
     moved: list[int] = field(default_factory=list)
     name: str | None = None
-    needs: list[int] = field(default_factory=list)
-    """The corrections that began the stories which this one is about."""
+
+    @property
+    def sides(self) -> list[list[int]]:
+        return [self.target, *self.merged]
+
+    @property
+    def needs(self) -> set[int]:
+        """The corrections that began the stories which this one is about."""
+        return {story - OWN_STORIES for story in map(own_story, self.sides) if story}
+
+
+def own_story(side: list[int]) -> int:
+    """The story that a correction began, if that is what this side of an order names, or else 0."""
+    return side[0] if side and side[0] > OWN_STORIES else 0
 
 
 @dataclass(slots=True)

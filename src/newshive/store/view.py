@@ -51,6 +51,12 @@ class Marks:
     """For each that a correction left empty, the one that took its articles."""
     reshapings: list[Reshaping] = field(default_factory=list)
 
+    def heir(self, group: int) -> int:
+        """Where the corrections so far have led it, which may be itself."""
+        while group in self.heirs:
+            group = self.heirs[group]
+        return group
+
 
 class View:
     """Get one from `views.view_of`. It is good until its transaction ends or another like it is made."""
@@ -66,6 +72,8 @@ class View:
         self.marks = {"story": Marks(), "topic": Marks()}
         self.moved_by: dict[int, int] = {}
         """The correction that moved each article, by its position."""
+        self.subjects: dict[int, int] = {}
+        """The story or topic that each correction is about, or 0, by the correction's number."""
         self._memo: dict[Hashable, Any] = {}
         # A page may ask about the past and the present in turn, so each has its own tables.
         self._moved, self._refiled = (f"{table}_{'then' if cut else 'now'}" for table in ("moved", "refiled"))
