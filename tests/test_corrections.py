@@ -169,6 +169,18 @@ def test_the_past_does_not_know_them(news):
     assert news.corrections.list(as_of="2031-03-11") == []
 
 
+def test_a_mark_knows_those_made_before_it_and_no_later_one(news):
+    first, second, third = news.stories(limit=3)
+    plain, last = state(news), news.overview().mark
+    news.corrections.merge(first.id, into=second.id)
+    then, mark = state(news), news.overview().mark
+    news.corrections.mute(third.id)
+    news.add({"title": "Lynx count in Tarn forest rises"})
+    assert state(news, as_of=mark) == then != plain == state(news, as_of=last)
+    assert news.overview(as_of=mark).mark == news.brief(as_of=mark).mark == mark
+    assert news.growth(mark) == news.growth(last)
+
+
 @given(st.lists(st.tuples(st.integers(0, 5), st.integers(0, 7), st.integers(0, 7)), max_size=8))
 def test_any_run_of_corrections_loses_no_article_and_no_id(sample_db, tmp_path_factory, steps):
     with Newshive(shutil.copy(sample_db, tmp_path_factory.mktemp("any"))) as news:

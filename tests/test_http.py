@@ -57,6 +57,19 @@ def test_pages_of_a_listing_add_up_to_what_python_gives(web, sample_news, kind):
     assert len(rows_of(web.ask(f"/api/{kind}?format=csv").text)) == len(expected)
 
 
+def test_since_all_reaches_back_to_the_start(web, sample):
+    assert web.json("/api/brief?since=all")["articles"] == len(sample)
+    assert web.json("/api/growth?since=all") == web.json("/api/growth?since=a0") != []
+
+
+def test_corrections_come_in_pages(sample_db, tmp_path):
+    with served(copy_of(sample_db, tmp_path)) as web:
+        for name in "abc":
+            web.ask("/api/corrections/rename", "POST", send={"id": "s1", "name": name}, status=201)
+        assert [one["id"] for one in web.json("/api/corrections?limit=1&offset=1")] == ["c2"]
+        assert "offset=2" in web.ask("/api/corrections?limit=2").headers["link"]
+
+
 def test_the_past_holds_only_what_was_known(web):
     assert web.json("/api/search?q=derailment")
     assert web.json("/api/search?q=derailment&as_of=2031-03-09") == []

@@ -11,7 +11,7 @@ from contextlib import ExitStack, closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, Literal, Self, TypeAlias, cast, get_args
 
-from newshive import export, ids
+from newshive import export
 from newshive.alerts.courier import Courier
 from newshive.alerts.desk import PATIENCE, Alerts
 from newshive.catalogue import consulting, moment
@@ -265,13 +265,12 @@ class Newshive(Reader):
     def overview(self, *, as_of: When | None = None) -> Overview:
         with consulting(self._db, as_of) as catalogue:
             first, last = catalogue.period(Selection()) or (None, None)
-            known = catalogue.view.position
             return Overview(
                 self._method().name,
-                known,
+                catalogue.view.position,
                 moment(first),
                 moment(last),
-                ids.article_key(known),
+                catalogue.mark,
                 bursts.learning(catalogue.view),
                 log.bursts_per_day(self._db),
             )

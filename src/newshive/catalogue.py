@@ -48,10 +48,10 @@ def consulting(db: Database, as_of: When | None = None) -> Iterator["Catalogue"]
 
 def _cut(db: Database, as_of: When) -> cut.Cut | None:
     stored = log.last_position(db)
-    if (position := ids.mark(as_of)) is not None:
-        if position > stored:
+    if mark := ids.mark(as_of):
+        if mark.position > stored:
             raise NotFoundError(f"There is no article {as_of} yet. The latest is {ids.article_key(stored)}.")
-        return cut.at_article(db, position)
+        return cut.at_article(db, mark.position, entry=mark.entry)
     second = last_second(as_of, groups.span(View(db, None))[1])
     return None if second is None else cut.at_time(db, second, stored)
 
@@ -112,12 +112,16 @@ class Catalogue:
 
     def first_since(self, when: When) -> int:
         """The position of the first article that arrived from a moment on, or after a mark."""
-        if (position := ids.mark(when)) is None:
-            first = bounds(when, None, groups.span(self.view)[1])[0]
-            position = (
-                0 if first is None else cut.at_time(self.view.db, first - 1, self.view.position).position
-            )
-        return position + 1
+        if mark := ids.mark(when):
+            return mark.position + 1
+        first = bounds(when, None, groups.span(self.view)[1])[0]
+        return 1 if first is None else cut.at_time(self.view.db, first - 1, self.view.position).position + 1
+
+    @property
+    def mark(self) -> str:
+        """As `as_of`, it gives this very view again, whatever is added or corrected later."""
+        view = self.view
+        return str(ids.Mark(view.position, cut.entry_after(view.db, view.position, view.cut)))
 
     def story(self, number: int, selection: Selection, period: Period = None) -> Story:
         members = groups.members(self.view, replace(selection, story=number, topic=None))

@@ -11,6 +11,8 @@ When = str | date | timedelta
 """A moment, a day, or a time before the end of the stream: "2014-10-23T19:30", "2014-10-23" or "24h"."""
 
 RECENT = "31d"
+ALL = "all"
+"""As `since`, it lifts the bound, as None does."""
 
 _UNITS = {"m": MINUTE, "h": HOUR, "d": DAY, "w": 7 * DAY}
 _DURATION = re.compile(r"([0-9]{1,6}(?:\.[0-9]+)?) ?([mhdw])")
@@ -20,7 +22,7 @@ def bounds(
     since: When | None, until: When | None, end_of_stream: int | None
 ) -> tuple[int | None, int | None]:
     """The first and last second, both included. A duration in `since` counts back from a fixed `until`."""
-    start, stop = _read(since), _read(until)
+    start, stop = None if since == ALL else _read(since), _read(until)
     last = _second(stop, end_of_stream, time.max)
     first = _second(start, last if isinstance(stop, date) else end_of_stream, time.min)
     if first is not None and last is not None and first > last:

@@ -26,7 +26,7 @@ class Reader:
     stream. `since=None` and `limit=None` lift those bounds, and `offset` passes over the first records.
     `muted=True` takes in what is muted.
 
-    `as_of` gives the news as it was known at a moment, or once the article with that key had arrived.
+    `as_of` gives the news as it was known at a moment or a `mark`, or once the article with that key arrived.
     """
 
     _db: Database

@@ -191,7 +191,7 @@ class Overview:
     last: datetime | None
     """The end of the stream, from which listings count back."""
     mark: str
-    """The key of the latest article. As `since` in `growth`, or as `as_of`, it names this very point."""
+    """As `since` in `growth`, or as `as_of`, it names this very point, with the corrections made so far."""
     learning: bool
     """Whether too little is known yet of what is usual for any burst to be raised."""
     bursts_per_day: float

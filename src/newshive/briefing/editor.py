@@ -33,12 +33,12 @@ def compile_brief(catalogue: Catalogue, since: When, topics: Sequence[str], limi
         BriefSection("grown", "Still growing", editor.tell(s for s in notable if editor.gainers[s][0])),
     ]
     end = groups.span(view)[1]
-    start = cut.clock(view.db, first - 1) if ids.mark(since) is not None else bounds(since, None, end)[0]
+    start = cut.clock(view.db, first - 1) if ids.mark(since) else bounds(since, None, end)[0]
     return Brief(
         since=moment(start if start is not None and end is not None and 0 <= end - start < 2**32 else None),
         until=moment(end),
         articles=max(0, view.position - first + 1),
-        mark=ids.article_key(view.position),
+        mark=catalogue.mark,
         learning=bursts.learning(view),
         sections=(*followed, *(section for section in general if section.items)),
     )

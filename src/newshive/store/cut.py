@@ -34,8 +34,15 @@ def at_time(db: Database, second: int, last_position: int) -> Cut:
     return at_article(db, db.value(query, reached, second) or 0, second)
 
 
-def at_article(db: Database, position: int, second: int = UNDATED) -> Cut:
-    """Of the entries that follow this article, those up to `second` are known."""
-    query = """SELECT number FROM entries WHERE position < ?1 OR (position = ?1 AND time <= ?2)
-        ORDER BY number DESC LIMIT 1"""
-    return Cut(position, db.value(query, position, second) or 0)
+def at_article(db: Database, position: int, second: int = UNDATED, entry: int = 0) -> Cut:
+    """Of the entries that follow this article, those up to `second` or to the number `entry` are known."""
+    query = """SELECT number FROM entries
+        WHERE position < ?1 OR (position = ?1 AND (time <= ?2 OR number <= ?3)) ORDER BY number DESC LIMIT 1"""
+    return Cut(position, db.value(query, position, second, entry) or 0)
+
+
+def entry_after(db: Database, position: int, known: Cut | None) -> int:
+    """The last entry that is known, if it follows this article, or else 0."""
+    query = """SELECT iif(position = ?1, number, 0) FROM entries
+        WHERE ?2 IS NULL OR number <= ?2 ORDER BY number DESC LIMIT 1"""
+    return db.value(query, position, known and known.entry) or 0

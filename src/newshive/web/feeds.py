@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from fastapi import APIRouter, Response
 
 from newshive.web.drawing import TEMPLATES
-from newshive.web.rest.answers import Since, bound
+from newshive.web.rest.answers import Since
 from newshive.web.visit import Visit, Visiting, address
 from newshive.wording import counted, rounded
 
@@ -40,7 +40,7 @@ def stories_feed(visit: Visiting, since: Since = "24h", topic: str = "", source:
             f"Story words: {', '.join(story.words)}.",
         )
         for story in visit.news.stories(
-            since=bound(since), topic=topic or None, source=source or None, limit=_ENTRIES
+            since=since, topic=topic or None, source=source or None, limit=_ENTRIES
         )
     ]
     return _feed(visit, "Stories", entries, topic, source)

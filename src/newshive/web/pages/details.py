@@ -11,7 +11,6 @@ from newshive.web.charts import Series
 from newshive.web.health import version_of
 from newshive.web.pages.cards import card
 from newshive.web.pages.following import followed
-from newshive.web.rest.answers import bound
 from newshive.web.visit import Visit, Visiting, path_of, see
 
 router = APIRouter()
@@ -44,7 +43,7 @@ def topic(visit: Visiting, id: str, since: str = "31d") -> Response:
     topic = news.topic(id, as_of=as_of)
     if topic.id != id:
         return see(path_of(topic.id), as_of=as_of)
-    profile = news.topic_profile(id, since=bound(since), as_of=as_of)
+    profile = news.topic_profile(id, since=since, as_of=as_of)
 
     def series(colour: int, layer: Layer) -> Series:
         if not layer.story:
@@ -58,7 +57,7 @@ def topic(visit: Visiting, id: str, since: str = "31d") -> Response:
         profile=profile,
         series=[series(*each) for each in enumerate(profile.layers)],
         cards=[card(visit, burst) for burst in profile.bursts[:3]],
-        stories=news.stories(topic=id, since=bound(since), as_of=as_of, limit=10),
+        stories=news.stories(topic=id, since=since, as_of=as_of, limit=10),
         neighbours=[(each.topic.id, each.topic.label) for each in profile.related],
         **_shared(visit, id),
     )

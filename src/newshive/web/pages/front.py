@@ -11,7 +11,6 @@ from newshive.web.pages.browsing import usual_period
 from newshive.web.pages.cards import card
 from newshive.web.pages.following import followed
 from newshive.web.pages.last_visit import Looks
-from newshive.web.rest.answers import bound
 from newshive.web.visit import Visiting, see
 
 router = APIRouter()
@@ -30,7 +29,7 @@ def front(visit: Visiting, since: str = "") -> Response:
     if not present.articles:
         return visit.page("welcome", **state)
     since = since or usual_period(present)
-    period: dict[str, Any] = {"since": bound(since), "as_of": visit.as_of}
+    period: dict[str, Any] = {"since": since, "as_of": visit.as_of}
     looks = Looks.of(visit, present)
     returning = bool(looks.before.time) and not visit.as_of
     grown_since = looks.before.mark if returning else "24h"

@@ -10,7 +10,6 @@ from newshive.swarming import Graph, Turn
 from newshive.web import honeycomb
 from newshive.web.charts import Series
 from newshive.web.pages.browsing import usual_period
-from newshive.web.rest.answers import bound
 from newshive.web.visit import Visiting
 
 router = APIRouter()
@@ -22,7 +21,7 @@ _AGES = 5
 @router.get("/hive")
 def hive(visit: Visiting, since: str = "", colour: Literal["story", "age"] = "story") -> Response:
     since = since or usual_period(visit.news.overview())
-    view = visit.news.hive(since=bound(since), limit=_NODES)
+    view = visit.news.hive(since=since, limit=_NODES)
     dates = [node.published for node in view.nodes if node.published]
     return visit.page(
         "hive",

@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 
 from fastapi import Response
 
+from newshive import ids
 from newshive.records import Overview
 from newshive.web.visit import Visit
 
@@ -26,10 +27,10 @@ class Looks(NamedTuple):
 
     @classmethod
     def of(cls, visit: Visit, stream: Overview) -> Self:
-        now = Look(stream.mark, int(time.time()))
+        now = Look(ids.article_key(stream.articles), int(time.time()))
         kept = _COOKIE.fullmatch(visit.recall("looked"))
         if not kept or int(kept[3]) > stream.articles:  # The database may have been made anew.
-            return cls(Look(stream.mark, 0), now)
+            return cls(Look(now.mark, 0), now)
         before, latest = Look(f"a{kept[1]}", int(kept[2])), Look(f"a{kept[3]}", int(kept[4]))
         return cls(latest if now.time - latest.time > _PAUSE else before, now)
 

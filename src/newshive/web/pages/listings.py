@@ -10,7 +10,6 @@ from newshive.period import RECENT
 from newshive.records import Scope
 from newshive.web.pages.browsing import Offset, Paged, paged, usual_period
 from newshive.web.pages.cards import card
-from newshive.web.rest.answers import bound
 from newshive.web.visit import Visit, Visiting
 
 router = APIRouter()
@@ -37,7 +36,7 @@ def _groups(visit: Visit, kind: str, since: str, topic: str, source: str, offset
         since=since,
         filters=filters,
         topic=topic and visit.news.topic(topic, as_of=visit.as_of),
-        page=paged(visit, offset, getattr(visit.news, kind), since=bound(since), **filters),
+        page=paged(visit, offset, getattr(visit.news, kind), since=since, **filters),
     )
 
 
@@ -46,7 +45,7 @@ def bursts(
     visit: Visiting, since: str = RECENT, scope: Literal[Scope, ""] = "", topic: str = "", offset: Offset = 0
 ) -> Response:
     filters = {"scope": scope or None, "topic": topic or None}
-    page = paged(visit, offset, visit.news.bursts, since=bound(since), **filters)
+    page = paged(visit, offset, visit.news.bursts, since=since, **filters)
     return visit.page(
         "bursts", since=since, filters=filters, page=page, cards=[card(visit, burst) for burst in page.rows]
     )

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Query, Request, Response
 from newshive.alerting import Alert, Channel, Rule
 from newshive.period import RECENT
 from newshive.web.drafts import Drafted
-from newshive.web.rest.answers import LARGEST_PAGE, Format, Since, bound, record, table
+from newshive.web.rest.answers import LARGEST_PAGE, Format, Since, record, table
 from newshive.web.visit import Visiting
 
 router = APIRouter(prefix="/api", tags=["alerts"])
@@ -36,7 +36,7 @@ def backtest(
     visit: Visiting, request: Request, rule: Drafted, since: Since = RECENT, format: Format = "json"
 ) -> Response:
     """What such a rule would have sent, oldest first. Nothing is sent."""
-    return table(request, visit.news.alerts.backtest(rule, since=bound(since)), format)
+    return table(request, visit.news.alerts.backtest(rule, since=since), format)
 
 
 @router.get("/channels", response_model=list[Channel])

@@ -20,10 +20,6 @@ Muted = Annotated[bool, Query(description="Whether to take in what is muted.")]
 Format = Annotated[Literal["json", "csv"], Query(description="With no limit, CSV holds every row.")]
 
 
-def bound(since: str) -> str | None:
-    return None if since == "all" else since
-
-
 async def _filters(
     until: Annotated[str | None, Query(description=_WHEN)] = None,
     topic: Annotated[str | None, Query(description="A topic's id.")] = None,

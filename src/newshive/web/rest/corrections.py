@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
 from newshive.records import Correction
-from newshive.web.rest.answers import Format, record, table
+from newshive.web.rest.answers import Pager, record
 from newshive.web.visit import Visiting
 
 router = APIRouter(prefix="/api/corrections", tags=["corrections"])
@@ -32,9 +32,9 @@ class Move(BaseModel, extra="forbid"):
 
 
 @router.get("", response_model=list[Correction])
-def corrections(visit: Visiting, request: Request, undone: bool = False, format: Format = "json") -> Response:
+def corrections(visit: Visiting, pager: Pager, undone: bool = False) -> Response:
     """The corrections, newest first."""
-    return table(request, visit.news.corrections.list(undone=undone), format)
+    return pager.answer(visit.news.corrections.list, undone=undone)
 
 
 @router.post("/rename", response_model=Correction, status_code=201)

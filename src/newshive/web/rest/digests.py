@@ -7,7 +7,7 @@ from fastapi import APIRouter, Response
 
 from newshive.briefing.brief import Brief
 from newshive.period import RECENT
-from newshive.web.rest.answers import AsOf, Filters, Since, bound, download, record, spreadsheet
+from newshive.web.rest.answers import AsOf, Filters, Since, download, record, spreadsheet
 from newshive.web.visit import Visiting
 
 router = APIRouter(prefix="/api", tags=["news"])
@@ -33,5 +33,5 @@ def brief(
 @router.get("/counts", response_class=Response)
 def counts(visit: Visiting, filters: Filters, since: Since = RECENT) -> Response:
     """Articles a day by story, topic and outlet, as CSV."""
-    visit.news.export("counts", out := io.BytesIO(), "csv", since=bound(since), **filters)
+    visit.news.export("counts", out := io.BytesIO(), "csv", since=since, **filters)
     return spreadsheet("counts", out.getvalue())

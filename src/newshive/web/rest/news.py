@@ -17,7 +17,6 @@ from newshive.web.rest.answers import (
     Muted,
     Pager,
     Since,
-    bound,
     record,
     table,
 )
@@ -37,7 +36,7 @@ def stories(
     visit: Visiting, filters: Filters, pager: Pager, since: Since = RECENT, muted: Muted = False
 ) -> Response:
     """The stories with the most independent reports."""
-    return pager.answer(visit.news.stories, since=bound(since), muted=muted, **filters)
+    return pager.answer(visit.news.stories, since=since, muted=muted, **filters)
 
 
 @router.get("/stories/{id}", response_model=Story)
@@ -57,7 +56,7 @@ def topics(
     visit: Visiting, filters: Filters, pager: Pager, since: Since = RECENT, muted: Muted = False
 ) -> Response:
     """The topics with the most independent reports."""
-    return pager.answer(visit.news.topics, since=bound(since), muted=muted, **filters)
+    return pager.answer(visit.news.topics, since=since, muted=muted, **filters)
 
 
 @router.get("/topics/{id}", response_model=Topic)
@@ -69,7 +68,7 @@ def topic(visit: Visiting, id: str, as_of: AsOf = None) -> Response:
 @router.get("/topics/{id}/profile", response_model=TopicProfile)
 def topic_profile(visit: Visiting, id: str, since: Since = "all", as_of: AsOf = None) -> Response:
     """Its stories over time, its key turns and related topics."""
-    return record(visit.news.topic_profile(id, since=bound(since), as_of=as_of))
+    return record(visit.news.topic_profile(id, since=since, as_of=as_of))
 
 
 @router.get("/history/{id}", response_model=list[Change])
@@ -92,7 +91,7 @@ def bursts(
     """The newest bursts or, with `largest`, those that drew the most reports."""
     return pager.answer(
         visit.news.bursts,
-        since=bound(since),
+        since=since,
         story=story,
         scope=scope,
         largest=largest,
@@ -130,7 +129,7 @@ def search(
     since: Since = "all",
 ) -> Response:
     """The newest articles with these words."""
-    return pager.answer(visit.news.search, q, since=bound(since), **filters)
+    return pager.answer(visit.news.search, q, since=since, **filters)
 
 
 @router.get("/articles", response_model=list[Article])
@@ -138,7 +137,7 @@ def articles(
     visit: Visiting, filters: Filters, pager: Pager, since: Since = "all", story: str | None = None
 ) -> Response:
     """Articles in the order in which they were added."""
-    return pager.answer(visit.news.articles, since=bound(since), story=story, **filters)
+    return pager.answer(visit.news.articles, since=since, story=story, **filters)
 
 
 @router.get("/articles/{key}", response_model=Article)
@@ -161,10 +160,10 @@ def hive(
     limit: Annotated[int, Query(ge=1, le=LARGEST_PAGE, description="The most nodes.")] = 300,
 ) -> Response:
     """The graph of the leading stories' articles and words, and what the agents have been doing."""
-    return record(visit.news.hive(since=bound(since), topic=topic, limit=limit))
+    return record(visit.news.hive(since=since, topic=topic, limit=limit))
 
 
 @router.get("/hive/nodes", response_model=list[Node])
 def hive_nodes(visit: Visiting, request: Request, since: Since = RECENT, format: Format = "json") -> Response:
     """That graph's nodes as a table."""
-    return table(request, Listing(Node, visit.news.hive(since=bound(since)).nodes), format)
+    return table(request, Listing(Node, visit.news.hive(since=since).nodes), format)
