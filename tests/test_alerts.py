@@ -166,6 +166,21 @@ def test_two_rules_tell_a_channel_once_and_the_sooner_wins(desk, hook):
     assert keys(hook.got) == [alert.key for alert in desk.news.alerts.outbox()] == ["a1"]
 
 
+def test_removing_a_rule_keeps_the_alerts_that_another_matched(desk, hook):
+    desk.now = to_seconds(datetime(2031, 3, 1, 23, tzinfo=UTC))
+    alerts, hook.status = desk.news.alerts, 503
+    rules = [alerts.add(Rule(on="article", words=words)) for words in ("viaduct OR ferries", "train")]
+    quiet = alerts.add(Rule(on="article", words="police", quiet="22-7"))
+    arrive(desk, DERAILED[0], "Ferries to be sold")
+    for removed, heir in zip(rules, (rules[1], quiet), strict=True):
+        alerts.remove(removed.id)
+        assert [(alert.key, alert.rule) for alert in alerts.outbox()] == [("a1", heir.id)]
+    hook.status = 200
+    assert [alert.due.hour for alert in alerts.send()] == [7]
+    arrive(desk, after=8 * HOUR)
+    assert keys(hook.got) == ["a1"]
+
+
 def test_500_copies_of_an_article_are_one_alert(desk, hook):
     desk.news.alerts.add(Rule(on=("burst", "story", "article")))
     desk.news.add([fresh(DERAILED[0], desk.now, source=f"outlet {n}") for n in range(500)])

@@ -7,7 +7,7 @@ from typing import Any
 
 from newshive import ids
 from newshive.alerting import Alert, Channel, Rule, Status
-from newshive.alerts import hours, messages, vetting
+from newshive.alerts import hours, messages, posting, vetting
 from newshive.alerts.courier import Courier
 from newshive.alerts.matching import Matcher
 from newshive.catalogue import consulting, moment
@@ -96,9 +96,10 @@ class Alerts:
             return Listing(Rule, (vetting.current(catalogue, saved.rule) for saved in alerts.rules(self._db)))
 
     def remove(self, id: int) -> Rule:
-        """Forget a rule, and those of its alerts that have not gone out."""
+        """Forget a rule, and those of its alerts that have not gone out and that no other rule matched."""
         with self._db.writing():
             rule = self._saved(id)
+            posting.hand_over(self._db, id, int(self._courier.clock()))
             alerts.remove_rule(self._db, id)
         return rule
 

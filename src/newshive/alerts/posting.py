@@ -49,6 +49,16 @@ def post_digests(db: Database, now: int, learning: Callable[[], bool]) -> None:
             alerts.note_digest(db, saved.id, now)
 
 
+def hand_over(db: Database, rule: int, now: int) -> None:
+    """Gives each of a rule's unsent alerts to another rule that matched it, if there is one."""
+    heirs = _soonest_first(db, now)
+    for letter in alerts.shared_by(db, rule):
+        if heir := next((saved for saved in heirs if saved.id in letter.other_rules), None):
+            letter.other_rules.remove(heir.id)
+            letter.rule, letter.due, letter.scheduled = heir.id, hours.release(heir.rule, now), now
+            alerts.save(db, letter)
+
+
 def _soonest_first(db: Database, now: int) -> list[Saved]:
     """A channel is told of an event by the first rule that matches."""
     return sorted(alerts.rules(db), key=lambda saved: hours.release(saved.rule, now))

@@ -174,7 +174,7 @@ def send(db: Path) -> None:
 @click.argument("rule", type=int)
 @options.db
 def remove(rule: int, db: Path) -> None:
-    """Remove a rule, and its alerts that still wait."""
+    """Remove a rule, and the waiting alerts that no other rule matched."""
     with Newshive(db, create=False) as news:
         say(f"Removed rule {rule}: {news.alerts.remove(rule)}.")
 

@@ -1,7 +1,7 @@
 """Channels, rules and the outbox. The caller holds the transaction."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import NamedTuple
 
 from newshive.alerting import Occasion, Rule
@@ -33,6 +33,8 @@ class Letter:
     title: str
     body: str
     rule: int | None = None
+    other_rules: list[int] = field(default_factory=list)
+    """Those that matched it too, one of which takes it over if its rule is removed."""
     channel: str = ""
     digest: int = 0
     """The rule whose digest it belongs to, or 0."""
@@ -44,7 +46,8 @@ class Letter:
     error: str | None = None
 
 
-_OUTBOX = Table("outbox", Letter, ())
+_OUTBOX = Table("outbox", Letter, ("other_rules",))
+save = _OUTBOX.save
 
 
 def connect(db: Database, name: str, service: str, url: str) -> None:
@@ -94,6 +97,11 @@ def remove_rule(db: Database, id: int) -> None:
     db.sql.execute("DELETE FROM outbox WHERE rule = ? AND sent IS NULL", (id,))
 
 
+def shared_by(db: Database, rule: int) -> list[Letter]:
+    """That rule's unsent alerts which other rules matched too."""
+    return _OUTBOX.where(db, "sent IS NULL AND rule = ? AND other_rules != '[]'", rule)
+
+
 def note_digest(db: Database, id: int, time: int) -> None:
     db.sql.execute("UPDATE rules SET digested = ? WHERE id = ?", (time, id))
 
@@ -104,14 +112,17 @@ def _terms(rule: Rule) -> str:
 
 def post(db: Database, letter: Letter) -> None:
     """Adds it, unless its channel has been told of that event, or of that story under any id."""
-    query = """SELECT 1 FROM outbox WHERE channel = :channel AND digest = :digest AND key = :key
-        UNION ALL SELECT 1 FROM outbox
+    query = """SELECT id FROM outbox WHERE channel = :channel AND digest = :digest AND key = :key
+        UNION ALL SELECT id FROM outbox
         WHERE :kind = 'story' AND kind = 'story' AND channel = :channel AND digest = :digest AND article IN (
             SELECT position FROM placements
             WHERE story = (SELECT story FROM placements WHERE position = :article)
         )"""
-    if not db.sql.execute(query, asdict(letter)).fetchall():
-        _OUTBOX.save(db, letter)
+    if not (found := db.sql.execute(query, asdict(letter)).fetchall()):
+        save(db, letter)
+    elif letter.rule and (waiting := _OUTBOX.one(db, "id = ? AND sent IS NULL", *found[0])):
+        waiting.other_rules = sorted({*waiting.other_rules, letter.rule} - {waiting.rule or 0})
+        save(db, waiting)
 
 
 def update(db: Database, letter: Letter) -> None:

@@ -186,6 +186,7 @@ CREATE TABLE outbox (
     title TEXT NOT NULL,
     body TEXT NOT NULL,
     rule INTEGER,
+    other_rules TEXT NOT NULL,  -- a JSON array
     channel TEXT NOT NULL,
     digest INTEGER NOT NULL,
     due INTEGER NOT NULL,
