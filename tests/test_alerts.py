@@ -119,6 +119,27 @@ def test_filters_agree_with_the_listings(sample_news):
         assert told == {one.key for one in sample_news.articles(**terms) if not one.reprint_of} != set()
 
 
+@pytest.mark.parametrize("level", ["topic", "story"])
+def test_a_burst_passes_by_its_label_or_by_its_articles(sample, level):
+    def passing(group):
+        listed = {one.id for one in news.bursts(**{level: group})}
+        assert {alert.subject for alert in news.alerts.backtest(Rule(**{level: group}))} == listed
+        return listed
+
+    with Newshive() as news:
+        news.add(sample)
+        burst = next(one for one in news.bursts() if one.topic)
+        own = {getattr(news.article(key), level) for key in burst.articles}
+        groups = news.topics() if level == "topic" else news.stories()
+        label, heir = [one.id for one in groups if one.id not in own][:2]
+        assert burst.id not in passing(label) | passing(heir)
+        news._db.sql.execute(f"UPDATE bursts SET {level} = ? WHERE id = ?", (label[1:], burst.id[1:]))
+        assert all(burst.id in passing(group) for group in {label, *own} - {None})
+        assert news.alerts.backtest(Rule(words="zeppelin", **{level: label})) == []
+        news.merge(label, heir)
+        assert burst.id in passing(heir)
+
+
 def test_an_archive_sends_nothing_and_rules_change_no_result(desk, hook, sample, sample_news, caplog):
     desk.now = NOW + 400 * DAY
     desk.news.alerts.add(Rule(on=("burst", "story", "article")))

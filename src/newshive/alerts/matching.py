@@ -37,8 +37,8 @@ class Matcher:
         for number in arrivals.bursts_raised_by(self._view.db, arrived):
             [stored] = bursts.numbered(self._view, range(number, number + 1))
             raised = stored.burst
-            if self._rule.scope in (None, "local" if raised.local else "global") and self._fitting(
-                raised.articles
+            if self._rule.scope in (None, "local" if raised.local else "global") and self._worded(
+                bursts.grounds(self._view, number, self._chosen)
             ):
                 burst, cited = self._catalogue.burst(stored), articles.at(self._view, raised.articles)
                 # A rebuild numbers the bursts anew, and the article keeps the key from being used twice.
@@ -76,7 +76,9 @@ class Matcher:
             yield _letter(article.key, "article", article.key, messages.article(article), position, arrived)
 
     def _fitting(self, positions: Iterable[int], condition: str = "1") -> list[int]:
-        found = list(arrivals.passing(self._view, positions, self._chosen, condition))
+        return self._worded(list(arrivals.passing(self._view, positions, self._chosen, condition)))
+
+    def _worded(self, found: list[int]) -> list[int]:
         return search.among(self._view.db, self._rule.words, found) if self._rule.words and found else found
 
 

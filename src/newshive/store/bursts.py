@@ -2,11 +2,13 @@
 
 import json
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from newshive.raised import LONGEST, Raised
+from newshive.store import lineage
 from newshive.store.selection import Page, Selection
-from newshive.store.view import View
+from newshive.store.view import View, listed
 
 _COLUMNS = "id, position, local, detected, bursts.story, topic, expected, articles"
 
@@ -17,22 +19,40 @@ class Stored(NamedTuple):
 
 
 def selected(view: View, selection: Selection, local: bool | None, largest: bool, page: Page) -> list[Stored]:
-    """Newest first, or by their reports. A burst is selected if any of its articles is.
-
-    It is muted if the article that raised it is.
-    """
-    cited = replace(selection, since=None, until=None, muted=True)
+    """Newest first, or by their reports. A burst is muted if the article that raised it is."""
     later = f"SELECT count(*) FROM sequels WHERE sequels.raiser = bursts.position AND {view.known}"
     query = f"""SELECT {_COLUMNS} FROM bursts JOIN placements AS raiser USING (position)
         WHERE {"1" if selection.since is None else "detected >= :since"} AND {view.known}
             AND (:until IS NULL OR detected <= :until) AND (:local IS NULL OR local = :local)
             AND {view.audible(selection, view.story_of("raiser"))}
-            AND EXISTS (
-                SELECT 1 FROM json_each(articles) CROSS JOIN placements ON placements.position = value
-                WHERE {view.where(cited, view.story_of())}
-            )
+            AND EXISTS ({_grounds(view, replace(selection, muted=True))})
         ORDER BY {f"json_array_length(articles) + ({later}) DESC," if largest else ""} id DESC {page.sql}"""
     return [_stored(*row) for row in view.db.sql.execute(query, selection.parameters | {"local": local})]
+
+
+def grounds(view: View, id: int, selection: Selection) -> list[int]:
+    """The positions of those of a burst's articles for which it is selected."""
+    query = (
+        f"SELECT (SELECT json_group_array(at) FROM ({_grounds(view, selection)})) FROM bursts WHERE id = :id"
+    )
+    found: list[int] = json.loads(view.db.sql.execute(query, selection.parameters | {"id": id}).fetchone()[0])
+    return found
+
+
+def _grounds(view: View, selection: Selection) -> str:
+    """A query for the selected articles of a row of `bursts`.
+
+    All count as in the story and topic that it is labelled with, since they may not have been filed yet.
+    """
+    story = view.story_of()
+    tests = [view.where(Selection(source=selection.source), story), view.audible(selection, story)]
+    for level, group in (("story", selection.story), ("topic", selection.topic)):
+        if group is not None:
+            labels = view.recall(("merged", level, group), partial(lineage.merged_into, view, level, group))
+            inside = view.where(Selection.of(level, group), story)
+            tests.append(f"(bursts.{level} IN ({listed(labels)}) OR {inside})")
+    return f"""SELECT value AS at FROM json_each(bursts.articles)
+        CROSS JOIN placements ON placements.position = value WHERE {" AND ".join(tests)}"""
 
 
 def raised_from(view: View, position: int) -> list[Stored]:

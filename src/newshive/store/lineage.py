@@ -17,6 +17,20 @@ def successor(view: View, level: str, group: int) -> int:
     return group
 
 
+def merged_into(view: View, level: str, group: int) -> set[int]:
+    """All the ids that lead to it, with its own."""
+    query = f"SELECT subject FROM changes WHERE kind = ? AND other = ? AND {view.known}"
+    found, unsearched = {group}, [group]
+    while unsearched:
+        later = unsearched.pop()
+        earlier = {one for (one,) in view.db.sql.execute(query, (_MERGED[level], later))}
+        earlier.update(one for one, heir in view.marks[level].heirs.items() if heir == later)
+        unsearched += earlier - found
+        found |= earlier
+    # A correction may have sent one elsewhere than the organiser did.
+    return {one for one in found if successor(view, level, one) == group}
+
+
 def history(view: View, level: str, group: int) -> list[Reshaping]:
     """The merges and splits behind it, oldest first."""
     corrected = [
