@@ -230,6 +230,19 @@ def test_a_new_or_returning_source_with_200_old_items_sends_nothing(serve, desk,
     assert desk.news.alerts.outbox() == hook.tried == []
 
 
+def test_an_article_dated_only_by_its_day_is_live_all_that_day(desk, hook, feed):
+    midnight = desk.now - desk.now % DAY + DAY
+    feed(after=midnight + 15 * HOUR - desk.now)
+    desk.news.alerts.add(ARTICLES)
+    feed(item("/old", "Ferries to be sold", midnight - DAY), item("/a", DERAILED[0], midnight))
+    feed.site.routes["/feed"] = answer(500)
+    desk.round(MINUTE)
+    feed(item("/b", DERAILED[1], midnight))
+    desk.news.add([fresh(DERAILED[2], midnight), fresh("Bridge to open", midnight + 1)])
+    desk.news.alerts.send()
+    assert [message["title"] for message in hook.got] == [f"Article: {title}" for title in DERAILED]
+
+
 def test_a_failing_source_is_told_once_for_each_outage(desk, hook, feed):
     desk.news.alerts.add(Rule(on="failure"))
     desk.news.alerts.add(Rule(on="failure", source="elsewhere.example", digest="8"))

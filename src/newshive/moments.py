@@ -16,6 +16,11 @@ def to_datetime(seconds: int) -> datetime:
     return _EPOCH + timedelta(seconds=seconds)
 
 
+def latest_meant(date: int) -> int:
+    """A date at exactly midnight stands for its whole day, since many sources give no time."""
+    return date if date % DAY else date + DAY
+
+
 def to_seconds(moment: datetime) -> int:
     """A moment with no zone is taken as UTC."""
     return (moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH) // timedelta(seconds=1)

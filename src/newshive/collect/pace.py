@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from newshive.moments import DAY, HOUR, MINUTE
+from newshive.moments import DAY, HOUR, MINUTE, latest_meant
 from newshive.store.sources import Followed
 
 _REVISIT = 30 * MINUTE
@@ -43,7 +43,9 @@ def is_backfill(source: Followed, published: int | None, now: int) -> bool:
     if last is None or now - last > _ABSENCE:
         return True
     # A site that buckles for a moment under breaking news must still count towards the burst.
-    return source.failures > 0 and (now - last > _HICCUP or (published or 0) < last)
+    return source.failures > 0 and (
+        now - last > _HICCUP or published is None or latest_meant(published) < last
+    )
 
 
 def next_look(seen: int, changed: int, now: int) -> int | None:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable
 
-from newshive.moments import HOUR
+from newshive.moments import DAY, HOUR
 from newshive.store.database import Database
 from newshive.store.selection import Selection
 from newshive.store.view import View
@@ -13,13 +13,15 @@ _STALE = 6 * HOUR
 Arrivals = dict[int, int]
 """When each article arrived, by its position."""
 
-_LISTED_FRESH = f"NOT backfill AND ifnull(published, seen) >= seen - {_STALE}"
+_LATEST_MEANT = f"(published + iif(published % {DAY}, 0, {DAY}))"
+"""`moments.latest_meant`, in SQL."""
+_LISTED_FRESH = f"NOT backfill AND ifnull({_LATEST_MEANT}, seen) >= seen - {_STALE}"
 
 
 def live(db: Database, first_position: int, now: int) -> Arrivals:
     """From that position on, those that were news on arrival, and neither a backfill nor an archive."""
     query = f"""SELECT position, ?2 FROM articles WHERE position >= ?1 AND iif(
-        seen IS NULL, published BETWEEN ?2 - {_STALE} AND ?2 + {HOUR}, {_LISTED_FRESH})"""
+        seen IS NULL, {_LATEST_MEANT} >= ?2 - {_STALE} AND published <= ?2 + {HOUR}, {_LISTED_FRESH})"""
     return dict(db.sql.execute(query, (first_position, now)))
 
 
