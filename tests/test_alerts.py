@@ -423,6 +423,31 @@ def test_disconnecting_wipes_the_address_and_widens_no_rule(tmp_path, hook):
     assert SECRET.encode() not in (tmp_path / "news.db").read_bytes()
 
 
+def test_an_address_is_wiped_beside_an_open_connection_or_a_warning_says_not(desk, hook, caplog, monkeypatch):
+    def kept():
+        return any(SECRET.encode() in file.read_bytes() for file in desk.path.parent.glob("*.db*"))
+
+    monkeypatch.setattr("newshive.store.privacy._READERS_WAIT", 0)
+    with Newshive(desk.path) as other:
+        assert other.alerts.channels()
+        assert kept()
+        desk.news.alerts.disconnect("hook")
+        assert not kept()
+        assert "former address" not in caplog.text
+        desk.news.alerts.connect("hook", hook.url)
+        with other._db.reading():
+            other.alerts.channels()
+            desk.news.alerts.disconnect("hook")
+        assert "former address" in caplog.text
+
+
+@pytest.mark.parametrize("words", [("connect", "my", "desk"), ("remove",), ()], ids=str)
+def test_a_usage_error_quotes_no_address(cli, hook, words):
+    said = cli("alerts", *words, hook.url, status=2).stderr
+    assert "address is out of place" in said
+    assert SECRET not in said
+
+
 @pytest.mark.parametrize(
     ("terms", "message"),
     [

@@ -42,13 +42,13 @@ class Alerts:
             raise InputError("A channel's name is one word, such as desk. It comes before the address.")
         service = service_of(url.strip())
         privacy.restrict(self._db)
-        with self._db.writing(), privacy.overwriting(self._db):
+        with privacy.overwriting(self._db):
             alerts.connect(self._db, name, service, url.strip())
         return next(channel for channel in self.channels() if channel.name == name)
 
     def disconnect(self, name: str) -> None:
         """Forget a channel, with its address and its alerts."""
-        with self._db.writing(), privacy.overwriting(self._db):
+        with privacy.overwriting(self._db):
             vetting.check_channels(self._db, (name,))
             for saved in alerts.rules(self._db):
                 if saved.rule.to == (name,):

@@ -35,7 +35,23 @@ _groups = options.together(
 _to = click.option("--to", metavar="CHANNEL", multiple=True, help="By default all. May be repeated.")
 
 
-@click.group(cls=options.InOrderOfUse, short_help="Send alerts by mail, chat or webhook.")
+class _Discreet(options.InOrderOfUse):
+    """Click's errors quote the word that is out of place, which here may be an address."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except click.UsageError as error:
+            if "://" not in error.format_message():
+                raise
+            raise click.UsageError(
+                "An address is out of place, and is not shown since it may hold a secret. Only "
+                "`newshive alerts connect NAME URL` takes one, and NAME is one word.",
+                error.ctx,
+            ) from None
+
+
+@click.group(cls=_Discreet, short_help="Send alerts by mail, chat or webhook.")
 def alerts() -> None:
     """Send alerts by mail, chat or webhook. Begin with `connect`, and then `add` a rule."""
 

@@ -70,10 +70,10 @@ class Database:
         with self._transaction("BEGIN IMMEDIATE"):
             yield
 
-    def alone(self, statement: str, *parameters: object) -> None:
+    def alone(self, statement: str, *parameters: object) -> list[Any]:
         """Runs a statement that no transaction may surround."""
         with self._translated():
-            self.sql.execute(statement, parameters).fetchall()
+            return self.sql.execute(statement, parameters).fetchall()
 
     def value(self, query: str, *parameters: object) -> Any:
         """The first column of the first row, or None."""

@@ -1,5 +1,6 @@
 """Guards the secrets that a database holds."""
 
+import logging
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -7,6 +8,9 @@ from contextlib import contextmanager, suppress
 from newshive.errors import StoreError
 from newshive.store import files
 from newshive.store.database import Database
+
+_READERS_WAIT = 2000
+"""In milliseconds. It is short, since other writers wait meanwhile."""
 
 
 def restrict(db: Database) -> None:
@@ -24,10 +28,22 @@ def restrict(db: Database) -> None:
 
 @contextmanager
 def overwriting(db: Database) -> Iterator[None]:
-    """What is deleted inside does not linger in the file's free space."""
-    usual = db.value("PRAGMA secure_delete")
-    db.sql.execute("PRAGMA secure_delete = 1")
+    """A transaction. What it deletes lingers neither in the file's free space nor in the side file."""
+    with db.writing(), _setting(db, "secure_delete", 1):
+        yield
+    with _setting(db, "busy_timeout", _READERS_WAIT):
+        [(blocked, *_)] = db.alone("PRAGMA wal_checkpoint(TRUNCATE)")
+    if blocked:
+        logging.getLogger("newshive").warning(
+            f"{db.path} is in use, so a former address may stay in its files until all programs have closed it."
+        )
+
+
+@contextmanager
+def _setting(db: Database, pragma: str, value: int) -> Iterator[None]:
+    usual = db.value(f"PRAGMA {pragma}")
+    db.sql.execute(f"PRAGMA {pragma} = {value}")
     try:
         yield
     finally:
-        db.sql.execute(f"PRAGMA secure_delete = {usual}")
+        db.sql.execute(f"PRAGMA {pragma} = {usual}")
