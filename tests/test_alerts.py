@@ -140,6 +140,20 @@ def test_a_burst_passes_by_its_label_or_by_its_articles(sample, level):
         assert burst.id in passing(heir)
 
 
+def test_a_source_may_be_written_with_www_and_an_unknown_one_draws_a_warning(desk, hook, feed, caplog):
+    arrive(desk, "Ferries to be sold", source="paper.example")
+    desk.news.alerts.add(Rule(on="article", source="WWW.paper.example"))
+    desk.news.alerts.add(Rule(on="failure", source="1"))
+    desk.news.alerts.add(Rule(source=feed.site.url))
+    for title, source in zip(DERAILED, ("paper.example", "www.paper.example", "other.example"), strict=True):
+        arrive(desk, title, source=source)
+    assert keys(hook.got) == ["a2", "a3"]
+    assert "rule's source" not in caplog.text
+    desk.news.alerts.add(Rule(source="papre.example"))
+    desk.news.alerts.add(Rule(on="failure", source="paper.example"))
+    assert caplog.text.count("rule's source") == 2
+
+
 def test_an_archive_sends_nothing_and_rules_change_no_result(desk, hook, sample, sample_news, caplog):
     desk.now = NOW + 400 * DAY
     desk.news.alerts.add(Rule(on=("burst", "story", "article")))

@@ -73,3 +73,13 @@ def outlet_of(url: str) -> str:
     Other subdomains count as other outlets, because on a blog platform they are.
     """
     return _EDITION.sub("", url.split("/", 3)[2])
+
+
+def outlet_named(name: str) -> str:
+    """The outlet that someone means by a host or an address.
+
+    >>> outlet_named("WWW.Paper.example"), outlet_named("https://m.paper.example/a")
+    ('paper.example', 'paper.example')
+    """
+    url = normalise_url(name)
+    return outlet_of(url) if url else _EDITION.sub("", name.lower())

@@ -78,6 +78,7 @@ class Alerts:
         with self._db.writing(), consulting(self._db) as catalogue:
             vetting.check_channels(self._db, rule.to)
             rule = replace(vetting.vetted(catalogue, rule), id=None)
+            vetting.warn_of_unknown_source(catalogue, rule)
             if rule not in (replace(saved, id=None) for saved in self.rules()):
                 alerts.add_rule(self._db, rule, int(self._courier.clock()))
             return next(saved for saved in self.rules() if replace(saved, id=None) == rule)

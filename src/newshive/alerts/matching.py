@@ -13,7 +13,7 @@ from newshive.store.arrivals import Arrivals
 from newshive.store.selection import Selection
 from newshive.store.sources import Followed
 from newshive.store.view import View
-from newshive.urls import outlet_of
+from newshive.urls import outlet_named, outlet_of
 
 FAILED_POLLS = 3
 """Fewer in a row are a hiccup."""
@@ -97,9 +97,14 @@ def _letter(
     return Letter(key=key, kind=kind, subject=subject, article=at, time=arrived[at], **words)
 
 
+def names(rule: Rule, source: Followed) -> bool:
+    if rule.source is None or outlet_named(rule.source) == outlet_of(source.url):
+        return True
+    return "failure" in rule.on and rule.source == str(source.id)
+
+
 def failure(rule: Rule, source: Followed, now: int) -> Letter | None:
-    named = rule.source is None or rule.source.lower() in (outlet_of(source.url), str(source.id))
-    if "failure" not in rule.on or source.failures < FAILED_POLLS or not named:
+    if "failure" not in rule.on or source.failures < FAILED_POLLS or not names(rule, source):
         return None
     # The last success names the outage, so that each is told once.
     key = f"source{source.id}-{source.last_success or 0}"

@@ -1,18 +1,20 @@
 """Refuses a rule that could never fire, or that would fail when it did."""
 
+import logging
 from dataclasses import replace
 from typing import get_args
 
 from newshive import ids
 from newshive.alerting import Rule, Trigger
 from newshive.alerts import hours
-from newshive.alerts.matching import selection
+from newshive.alerts.matching import names, selection
 from newshive.catalogue import Catalogue
 from newshive.dates import find_zone
 from newshive.errors import InputError, NotFoundError
 from newshive.records import Scope
-from newshive.store import alerts, search
+from newshive.store import alerts, groups, search, sources
 from newshive.store.database import Database
+from newshive.store.selection import Selection
 
 _TEXTS = ("words", "story", "topic", "source", "scope", "quiet", "digest")
 _LONGEST = 2000
@@ -46,12 +48,25 @@ def current(catalogue: Catalogue, rule: Rule) -> Rule:
     )
 
 
-def check_channels(db: Database, names: tuple[str, ...]) -> None:
+def warn_of_unknown_source(catalogue: Catalogue, rule: Rule) -> None:
+    """It may be a slip, or an outlet that is yet to come."""
+    if rule.source is None or any(names(rule, source) for source in sources.every(catalogue.view.db)):
+        return
+    if rule.on == ("failure",):
+        doubt = "is no followed source's id or host. `newshive sources` lists them"
+    elif not groups.holds_any(catalogue.view, Selection(source=rule.source)):
+        doubt = "matches no article's outlet and no followed source so far. Check its spelling"
+    else:
+        return
+    logging.getLogger("newshive").warning(f"The rule's source {doubt}.")
+
+
+def check_channels(db: Database, channels: tuple[str, ...]) -> None:
     if not (known := alerts.services(db)):
         raise NotFoundError(
             "There is nowhere to send alerts yet. Run `newshive alerts connect NAME URL` first."
         )
-    if not set(names) <= known.keys():
+    if not set(channels) <= known.keys():
         # What was given is not repeated, since it may be an address.
         raise NotFoundError(
             f"That is not the name of a channel. Choose from: {', '.join(known)}. "

@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 
 from newshive.errors import InputError
+from newshive.urls import outlet_named
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -22,7 +23,8 @@ class Selection:
 
     @property
     def parameters(self) -> dict[str, object]:
-        return asdict(self)
+        # A file may name its outlets in any way, so `source` is also tried as it was given.
+        return asdict(self) | {"outlet": self.source and outlet_named(self.source)}
 
 
 @dataclass(frozen=True, slots=True)

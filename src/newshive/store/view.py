@@ -143,7 +143,7 @@ class View:
             "until": "time <= :until",
             "story": f"{story} = :story",
             "topic": f"{story} IN ({self.stories_in(':topic')})",
-            "source": "source = :source COLLATE NOCASE",
+            "source": "source COLLATE NOCASE IN (:source, :outlet)",
         }
         chosen = [test for name, test in tests.items() if getattr(selection, name) is not None]
         return " AND ".join([*chosen, self.audible(selection, story)])
