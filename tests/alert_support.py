@@ -18,11 +18,16 @@ def keys(messages):
 
 
 def webhook(serve):
-    """Its `status` is what it answers; with None, it takes a message and never answers."""
-    hook = SimpleNamespace(status=200, got=[], tried=[])
+    """Its `status` is what it answers; with None, it takes a message and never answers.
+
+    `refuses` may give a message another status.
+    """
+    hook = SimpleNamespace(status=200, refuses=lambda message: None, got=[], tried=[])
 
     async def take(request):
         hook.tried.append(await request.json())
+        if status := hook.refuses(hook.tried[-1]):
+            return web.Response(status=status)
         if hook.status is None:
             return await site.stall()
         if hook.status == 200:
@@ -36,12 +41,14 @@ def webhook(serve):
 
 @asynccontextmanager
 async def mail_server():
-    """While it is not `up`, it hangs up on every caller."""
+    """While it is not `up`, it hangs up on every caller. It refuses mail about a lottery."""
     box = SimpleNamespace(up=True, got=[], calls=0)
 
     async def take(server, session, envelope):
         mail = email.message_from_bytes(envelope.content, policy=email.policy.default)
         text = mail.get_body(("plain",)).get_content()
+        if "lottery" in mail["Subject"] + text:
+            return "550 Spam"
         box.got.append({"title": mail["Subject"], "message": text, "mail": mail, "to": envelope.rcpt_tos})
         return "250 OK"
 

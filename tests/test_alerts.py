@@ -136,7 +136,7 @@ def test_a_burst_passes_by_its_label_or_by_its_articles(sample, level):
         news._db.sql.execute(f"UPDATE bursts SET {level} = ? WHERE id = ?", (label[1:], burst.id[1:]))
         assert all(burst.id in passing(group) for group in {label, *own} - {None})
         assert news.alerts.backtest(Rule(words="zeppelin", **{level: label})) == []
-        news.merge(label, heir)
+        news.corrections.merge(label, heir)
         assert burst.id in passing(heir)
 
 
@@ -371,8 +371,8 @@ def test_a_kill_during_an_outage_loses_no_alert_and_a_repeat_has_its_key(cli, tm
     assert "2 alerts could not be sent" in cli("alerts", "send", status=1).stderr
     assert "HTTP 500" in cli("alerts", "outbox").stdout
     hook.status, box.up = 200, True
-    cli("alerts", "send")
-    cli("alerts", "send")
+    assert cli("alerts", "send").stderr == "Sent 2 alerts.\n"
+    assert cli("alerts", "send").stderr == "No alerts are due.\n"
     assert keys(hook.got) == keys(box.got) == ["a1"]
     assert keys(hook.tried) == ["a1"] * 3
 
@@ -400,6 +400,66 @@ def test_a_long_bundle_is_split_and_loses_no_key(desk, hook):
     added = arrive(desk, *(row["title"] for row in invented_stream(80)))
     assert 1 < len(hook.got) < 10
     assert len(keys({"message": part["text"]} for part in hook.got)) == added.articles - added.reprints
+
+
+def headlines(count):
+    return [f"Q{number}x w{number}y z{number}k" for number in range(count)]
+
+
+@pytest.mark.parametrize("status", [400, 500])
+def test_a_refused_alert_holds_up_no_other(desk, hook, box, status):
+    desk.news.alerts.connect("mail", box.url)
+    desk.news.alerts.add(ARTICLES)
+    hook.refuses = lambda message: "lottery" in message["title"] + message["message"] and status
+    arrive(desk, "Pensioner wins lottery", *headlines(3))
+    assert [alert.key for alert in desk.news.alerts.send()] == ["a1", "a1"]
+    assert keys(hook.got) == keys(box.got) == ["a2", "a3", "a4"]
+
+
+def test_many_refused_alerts_neither_flood_a_channel_nor_block_the_rest(desk, hook):
+    desk.news.alerts.add(ARTICLES)
+    hook.refuses = lambda message: {"a1", "a2", "a3", "a4", "a5"} & set(keys([message])) and 400
+    arrive(desk, *headlines(64))
+    assert len(hook.tried) < 12
+    assert len(desk.news.alerts.send()) == 5
+    assert sorted(keys(hook.got)) == sorted(f"a{number}" for number in range(6, 65))
+
+
+def test_a_bundle_over_an_unknown_size_limit_arrives_in_parts(desk, hook):
+    desk.news.alerts.add(ARTICLES)
+    hook.refuses = lambda message: len(message["message"]) > 1000 and 413
+    arrive(desk, *headlines(40))
+    assert keys(hook.got) == [f"a{number}" for number in range(1, 41)]
+
+
+def test_only_the_part_that_failed_is_sent_again(desk, hook):
+    desk.news.alerts.connect("chat", f"mmost://127.0.0.1:{hook.port}/{SECRET}")
+    desk.news.alerts.add(Rule(on="article", to="chat"))
+    hook.refuses = lambda _: len(hook.tried) == 2 and 503
+    arrive(desk, *headlines(100))
+    assert len(hook.got) == 1
+    assert desk.news.alerts.send() == []
+    assert keys({"message": part["text"]} for part in hook.got) == [f"a{number}" for number in range(1, 101)]
+
+
+def test_a_digest_counts_its_alerts_through_an_outage_and_in_parts(desk, hook):
+    desk.news.alerts.add(Rule(on="article", digest="8"))
+    hook.status = 503
+    for _ in range(3):
+        arrive(desk, after=DAY)
+    hook.status = 200
+    arrive(desk, after=HOUR)
+    arrive(desk, *headlines(260))
+    arrive(desk, after=DAY)
+    arrive(desk, *DERAILED)
+    hook.refuses = lambda message: "a263" in keys([message]) and 400
+    arrive(desk, after=DAY)
+    hook.refuses = lambda _: None
+    desk.news.alerts.send()
+    assert [message["title"].removeprefix("Digest of articles") for message in hook.got] == [
+        *(": nothing new", ": 199 of 260 alerts", ": 61 of 260 alerts"),
+        *(": 1 of 3 alerts", ": 1 of 3 alerts", ", continued: 1 alert"),
+    ]
 
 
 def test_no_secret_reaches_a_log_an_error_a_record_or_another_user(desk, hook, caplog):

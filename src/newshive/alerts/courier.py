@@ -1,21 +1,22 @@
-"""Works off the outbox. Each channel has one message under way, on a thread of its own."""
+"""Works off the outbox. Each channel has one trip under way at most."""
 
 import logging
-import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import FIRST_COMPLETED, wait
 from contextlib import contextmanager
-from typing import NamedTuple
 
-from newshive.alerts import hours, messages, posting
+from newshive.alerting import Rule
+from newshive.alerts import hours, posting
+from newshive.alerts.bundling import Report
+from newshive.alerts.trip import Trip
 from newshive.moments import DAY, MINUTE
 from newshive.store import alerts, arrivals
 from newshive.store.alerts import Letter
 from newshive.store.database import Database
 
 _FIRST_WAIT, _LONGEST_WAIT = 30, 30 * MINUTE
-_MOST_SINGLY, _MOST_TOGETHER = 3, 200
+_MOST_SINGLY = 3
 _GIVE_UP = 5 * MINUTE
 """On an endpoint that answers just often enough for no socket to time out."""
 _LINGER = 3
@@ -24,16 +25,10 @@ _KEPT = 30 * DAY
 Clock = Callable[[], float]
 
 
-class _Trip(NamedTuple):
-    letters: Sequence[Letter]
-    error: Future[str | None]
-    began: float
-
-
 class Courier:
     def __init__(self, db: Database, learning: Callable[[], bool]) -> None:
         self._db, self._learning = db, learning
-        self._trips: dict[str, _Trip] = {}
+        self._trips: dict[str, Trip] = {}
         self._failing: set[str] = set()
         self._told_of_undated = False
         self.clock: Clock = time.time
@@ -59,8 +54,9 @@ class Courier:
         """Notes what has come back, and starts what is due. It waits for no endpoint."""
         now = int(self.clock())
         for channel, trip in list(self._trips.items()):
-            if trip.error.done() or time.monotonic() - trip.began > _GIVE_UP:
-                self._note(channel, trip.letters, _outcome(trip.error), now)
+            over = trip.ended.done() or time.monotonic() - trip.last_heard > _GIVE_UP
+            self._note(channel, trip.close() if over else trip.news(), now)
+            if over:
                 del self._trips[channel]
         with self._db.reading():
             digests = any(posting.digest_is_due(saved, now) for saved in alerts.rules(self._db))
@@ -69,10 +65,11 @@ class Courier:
         if ready:
             with self._db.writing():
                 posting.post_digests(self._db, now, self._learning)
-                claimed = [(self._claim(name, now), alerts.address(self._db, name)) for name in ready]
+                rules = {saved.id: saved.rule for saved in alerts.rules(self._db)}
+                claimed = [(self._claim(name, rules, now), alerts.address(self._db, name)) for name in ready]
             for letters, url in claimed:
                 if letters:
-                    self._trips[letters[0].channel] = _Trip(letters, _sending(url, letters), time.monotonic())
+                    self._trips[letters[0].channel] = Trip(url, letters, rules.get(letters[0].digest))
 
     def linger(self) -> None:
         """Waits briefly for what has just been sent, except to channels that are failing."""
@@ -84,33 +81,34 @@ class Courier:
         """Gives all that is due one attempt, for that many seconds at most."""
         self._wait(patience, lambda *_: True)
 
-    def _wait(self, patience: float, hopeful: Callable[[str, _Trip], bool]) -> None:
+    def _wait(self, patience: float, hopeful: Callable[[str, Trip], bool]) -> None:
         deadline = time.monotonic() + patience
         self.turn()
         while (
             any(hopeful(*pair) for pair in self._trips.items()) and (left := deadline - time.monotonic()) > 0
         ):
-            wait([trip.error for trip in self._trips.values()], left, FIRST_COMPLETED)
+            # A long trip's progress is noted as it goes, so that a kill repeats little.
+            wait([trip.ended for trip in self._trips.values()], min(left, 1), FIRST_COMPLETED)
             self.turn()
 
     def send_once(self, letters: Sequence[Letter], patience: float) -> None:
         """Past the outbox. Each letter is left with its outcome."""
         with self._db.reading():
-            errors = [_sending(alerts.address(self._db, letter.channel), [letter]) for letter in letters]
-        wait(errors, patience)
-        for letter, error in zip(letters, errors, strict=True):
-            letter.attempts, letter.error = 1, _outcome(error)
+            trips = [Trip(alerts.address(self._db, letter.channel), [letter]) for letter in letters]
+        wait([trip.ended for trip in trips], patience)
+        for letter, trip in zip(letters, trips, strict=True):
+            [(_, failure)] = trip.close()
+            letter.attempts, letter.error = 1, failure.reason if failure else None
             letter.sent = None if letter.error else int(self.clock())
 
     @property
     def busy(self) -> bool:
         return bool(self._trips)
 
-    def _claim(self, channel: str, now: int) -> list[Letter]:
-        """The next message's alerts. Their retry is set first, against a kill or a second sender."""
-        rules = {saved.id: saved.rule for saved in alerts.rules(self._db)}
+    def _claim(self, channel: str, rules: dict[int, Rule], now: int) -> list[Letter]:
+        """The next trip's alerts. Their retry is set first, against a kill or a second sender."""
         free = []
-        for letter in alerts.due(self._db, channel, now, _MOST_TOGETHER):
+        for letter in alerts.due(self._db, channel, now):
             rule = rules.get(letter.rule or 0)
             if rule and (later := hours.after_quiet(rule, now)) > now:
                 letter.due, letter.scheduled = later, now
@@ -125,12 +123,17 @@ class Courier:
             self._put_off(letter, now)
         return letters
 
-    def _note(self, channel: str, letters: Sequence[Letter], error: str | None, now: int) -> None:
+    def _note(self, channel: str, reports: Sequence[Report], now: int) -> None:
+        if not reports:
+            return
         with self._db.writing():
-            for letter in letters:
-                letter.error, letter.sent = error, None if error else now
-                self._put_off(letter, now)
-            alerts.forget_sent(self._db, min(now, letters[0].time) - _KEPT)
+            for letters, failure in reports:
+                for letter in letters:
+                    letter.error, letter.sent = (failure.reason, None) if failure else (None, now)
+                    letter.refusals += bool(failure and failure.refusal)
+                    self._put_off(letter, now)
+            alerts.forget_sent(self._db, min(now, reports[0].letters[0].time) - _KEPT)
+        error = next((failure.reason for _, failure in reports if failure), None)
         if error and channel not in self._failing:
             self._failing.add(channel)
             logging.getLogger("newshive").warning(f"Cannot send alerts to {channel}: {error}. They are kept.")
@@ -142,24 +145,3 @@ class Courier:
         letter.due = now + min(_FIRST_WAIT << min(letter.attempts - 1, 16), _LONGEST_WAIT)
         letter.scheduled = now
         alerts.update(self._db, letter)
-
-
-def _outcome(error: Future[str | None]) -> str | None:
-    return error.result() if error.done() else "too slow"
-
-
-def _sending(url: str, letters: Sequence[Letter]) -> Future[str | None]:
-    error: Future[str | None] = Future()
-    words = messages.message(letters)
-
-    def send() -> None:
-        try:
-            from newshive.alerts import delivery
-
-            error.set_result(delivery.send(url, **words))
-        except Exception as fault:  # Its text may quote the address.
-            error.set_result(f"a fault in Apprise ({type(fault).__name__})")
-
-    # A pool's threads would keep the program from ending while an endpoint stalls.
-    threading.Thread(target=send, daemon=True).start()
-    return error

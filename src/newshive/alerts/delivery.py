@@ -7,11 +7,17 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from apprise import Apprise, AppriseAsset, NotifyBase, NotifyFormat, OverflowMode
+from apprise.conversion import convert_between
 
+from newshive.alerts.bundling import Failure
 from newshive.errors import InputError
 
 _LIBRARIES = ("apprise", "urllib3", "requests", "requests_oauthlib", "oauthlib")
 _STATUS = re.compile(r"error=([1-5][0-9]{2})\b")
+_CHANNEL_FAULTS = (401, 404, 408, 410, 429, 502, 503, 504)
+"""Any other status may be about the message: a firewall answers 403 to a word, and a script 500."""
+_FILL = 0.9
+"""Of a service's limit. The rest is for the markup that Apprise adds."""
 _heard: ContextVar[list[str] | None] = ContextVar("heard", default=None)
 
 
@@ -26,18 +32,37 @@ def service_of(url: str) -> str:
     )
 
 
-def send(url: str, title: str, body: str) -> str | None:
-    """Returns why it failed, if it did."""
-    with _hushed() as heard:
-        if (service := _service(url)) is None:
-            return "Apprise can no longer use its address"
-        with Apprise(service).notify(body, title, body_format=NotifyFormat.TEXT) as result:
+class Line:
+    """To one address. Messages on the same line keep to their service's pace."""
+
+    def __init__(self, url: str) -> None:
+        with _hushed():
+            self._service = _service(url)
+
+    def fits(self, title: str, body: str) -> bool:
+        """Whether the service takes it as one message."""
+        if self._service is None or self._service.body_maxlen <= 0:
+            return True
+        with _hushed():
+            form = self._service.resolve_format(NotifyFormat.TEXT)
+            text = convert_between(NotifyFormat.TEXT, form, f"{title}\n{body}")  # type: ignore[no-untyped-call]
+        return bool(len(text.encode()) <= _FILL * self._service.body_maxlen)
+
+    def send(self, title: str, body: str) -> Failure | None:
+        if self._service is None:
+            return Failure("Apprise can no longer use its address")
+        with (
+            _hushed() as heard,
+            Apprise(self._service).notify(body, title, body_format=NotifyFormat.TEXT) as result,
+        ):
             if result:
                 return None
-    said = " ".join(heard)
-    if status := _STATUS.search(said):
-        return f"HTTP {status[1]}"
-    return "no connection, no answer or login refused" if "connection" in said.lower() else "not accepted"
+        said = " ".join(heard)
+        if status := _STATUS.search(said):
+            return Failure(f"HTTP {status[1]}", refusal=int(status[1]) not in _CHANNEL_FAULTS)
+        if "connection" in said.lower():
+            return Failure("no connection, no answer or login refused")
+        return Failure("not accepted", refusal=True)
 
 
 def _service(url: str) -> NotifyBase | None:

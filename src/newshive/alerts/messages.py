@@ -57,20 +57,36 @@ def failure(source: Followed) -> Words:
 
 
 def digest(rule: Rule, since: int, state: Sequence[str]) -> Words:
-    return Words(title=f"Digest of {_inert(str(rule))}", body="\n".join([f"Since {_when(since)}.", *state]))
+    return Words(title=_heading(rule), body="\n".join([f"Since {_when(since)}.", *state]))
 
 
 def message(letters: Sequence[Letter]) -> Words:
     """What is sent for one alert, or for several together."""
-    first, *rest = letters
-    if first.kind == "digest":
-        count = counted(len(rest), "alert")
-        title, parts = f"{first.title}: {count if rest else 'nothing new'}", [_keyed(first)]
-    elif rest:
-        title, parts, rest = f"{len(letters)} alerts. {first.title}", [], list(letters)
-    else:
-        title, parts = first.title, [_keyed(first)]
-    return Words(title=title, body="\n\n".join([*parts, *(f"{one.title}\n{_keyed(one)}" for one in rest)]))
+    first = letters[0]
+    if len(letters) == 1:
+        return Words(title=first.title, body=_keyed(first))
+    return Words(title=f"{len(letters)} alerts. {first.title}", body=_listed(letters))
+
+
+def digest_part(rule: Rule, part: Sequence[Letter], whole: Sequence[Letter]) -> Words:
+    """One message of a digest. After an outage, the whole has the heads of several days."""
+    here, total = (sum(letter.kind != "digest" for letter in letters) for letters in (part, whole))
+    count = counted(total, "alert") if total else "nothing new"
+    if 0 < here < total:
+        count = f"{here:,} of {count}"
+    continued = "" if any(letter.kind == "digest" for letter in whole) else ", continued"
+    return Words(title=f"{_heading(rule)}{continued}: {count}", body=_listed(part))
+
+
+def _heading(rule: Rule) -> str:
+    return f"Digest of {_inert(str(rule))}"
+
+
+def _listed(letters: Sequence[Letter]) -> str:
+    in_order = sorted(letters, key=lambda one: (one.kind != "digest", one.id))
+    return "\n\n".join(
+        _keyed(one) if one.kind == "digest" else f"{one.title}\n{_keyed(one)}" for one in in_order
+    )
 
 
 def _keyed(letter: Letter) -> str:

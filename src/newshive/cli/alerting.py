@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 import click
 
-from newshive import Newshive, Rule
+from newshive import Alert, Newshive, Rule
 from newshive.alerting import Trigger
 from newshive.cli import options
 from newshive.cli.terminal import print_json, say
@@ -179,9 +179,16 @@ def outbox(unsent: bool, limit: int, as_json: bool, db: Path) -> None:
 def send(db: Path) -> None:
     """Try the waiting alerts now, as `watch` does by itself."""
     with Newshive(db, create=False) as news:
+        before = _sent(news)
         left = news.alerts.send()
+        sent = len(_sent(news) - before)
     failed = sum(alert.status == "pending" for alert in left)
-    say(f"{counted(failed, 'alert')} could not be sent. Held for later: {len(left) - failed:,}.")
+    parts = (
+        f"Sent {counted(sent, 'alert')}." if sent or failed else "No alerts are due.",
+        f"{counted(failed, 'alert')} could not be sent; `newshive alerts outbox` says why." if failed else "",
+        f"Held for later: {len(left) - failed:,}." if len(left) > failed else "",
+    )
+    say(" ".join(filter(None, parts)))
     if failed:
         raise SystemExit(1)
 
@@ -207,6 +214,10 @@ def disconnect(name: str, db: Path) -> None:
 
 def _given(terms: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in terms.items() if value}
+
+
+def _sent(news: Newshive) -> set[Alert]:
+    return {alert for alert in news.alerts.outbox(limit=None) if alert.sent}
 
 
 def _confirm(news: Newshive, rule: Rule, db: Path) -> None:

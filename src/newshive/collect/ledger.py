@@ -13,8 +13,7 @@ from newshive.collect.visits import Looked, Polled
 from newshive.extract import Entry, NotArticle, Page
 from newshive.fetch import PausedError
 from newshive.following import Failure, Update
-from newshive.moments import to_datetime
-from newshive.moments import latest_meant
+from newshive.moments import latest_meant, to_datetime
 from newshive.store import links, revisions, sources
 from newshive.store.database import Database
 from newshive.store.links import Fields, Link

@@ -42,6 +42,8 @@ class Letter:
     scheduled: int = 0
     """The clock's reading when `due` was set. A clock that shows less has been set back."""
     attempts: int = 0
+    refusals: int = 0
+    """How often it was refused when it went alone."""
     sent: int | None = None
     error: str | None = None
 
@@ -128,11 +130,11 @@ def post(db: Database, letter: Letter) -> None:
 def update(db: Database, letter: Letter) -> None:
     """One that was withdrawn meanwhile stays so."""
     query = """UPDATE outbox SET due = :due, scheduled = :scheduled, attempts = :attempts, sent = :sent,
-        error = :error WHERE id = :id AND sent IS NULL"""
+        refusals = :refusals, error = :error WHERE id = :id AND sent IS NULL"""
     db.sql.execute(query, asdict(letter))
 
 
-def due(db: Database, channel: str, now: int, limit: int) -> list[Letter]:
+def due(db: Database, channel: str, now: int, limit: int = -1) -> list[Letter]:
     condition = "sent IS NULL AND channel = ?1 AND (due <= ?2 OR scheduled > ?2 + 60)"
     return _OUTBOX.where(
         db, f"{condition} ORDER BY digest, kind != 'digest', id LIMIT ?3", channel, now, limit

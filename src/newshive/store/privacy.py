@@ -35,7 +35,7 @@ def overwriting(db: Database) -> Iterator[None]:
         [(blocked, *_)] = db.alone("PRAGMA wal_checkpoint(TRUNCATE)")
     if blocked:
         logging.getLogger("newshive").warning(
-            f"{db.path} is in use, so a former address may stay in its files until all programs have closed it."
+            f"{db.path} is in use, so a former address may stay in its files until no program has it open."
         )
 
 

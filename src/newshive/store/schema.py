@@ -192,6 +192,7 @@ CREATE TABLE outbox (
     due INTEGER NOT NULL,
     scheduled INTEGER NOT NULL,
     attempts INTEGER NOT NULL,
+    refusals INTEGER NOT NULL,
     sent INTEGER,
     error TEXT,
     UNIQUE (key, channel, digest)
