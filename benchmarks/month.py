@@ -7,6 +7,7 @@ one hangs up instead, and all fail on day 12. Alerts go to one of them. It reads
 import _sqlite3
 import ctypes
 import gc
+import mmap
 import multiprocessing
 import sys
 import tempfile
@@ -18,6 +19,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from statistics import median
 
+import numpy as np
 from local_news import Paper, invented_stream, time_of
 
 from newshive import Newshive, Rule
@@ -26,8 +28,16 @@ from newshive.fetch import _hosts
 from newshive.moments import DAY, HOUR, MINUTE
 
 DAYS, PER_DAY, PAPERS, ROUND = 30, 300, 5, 30 * MINUTE
+PAGE = mmap.PAGESIZE
 FIGURE = Path(__file__).parent.parent / "docs" / "plots" / "month.png"
-PANELS = ("Resident MB", "SQLite's MB", "Python blocks, thousands", "Open files", "Threads", "CPU ms a round")
+PANELS = (
+    "Resident MB",
+    "Less SQLite and the working set",
+    "Python blocks, thousands",
+    "Open files",
+    "Threads",
+    "CPU ms a round",
+)
 
 
 def publish(pipe: Connection) -> None:
@@ -53,13 +63,32 @@ def publish(pipe: Connection) -> None:
     pipe.send(len(set(papers[0].alerted)))
 
 
-def usage() -> tuple[float, ...]:
+def working_set(news: Newshive) -> float:
+    """The resident MB of the engine's arrays. They have a fixed size, and take memory as they are first used."""
+    arrays = news._sound_writer()._engine.state.values()
+    touched = 0
+    with Path("/proc/self/pagemap").open("rb") as pagemap:
+        for array in arrays:
+            pagemap.seek(array.ctypes.data // PAGE * 8)
+            flags = np.frombuffer(pagemap.read(array.nbytes // PAGE * 8), np.uint64)
+            # Bit 56 marks a page of this process's own, and so not the shared page of zeros.
+            touched += np.count_nonzero(flags & np.uint64(1 << 56))
+    return touched * PAGE / 2**20
+
+
+def usage(news: Newshive) -> tuple[float, ...]:
     gc.collect()
     status = dict(line.split(":", 1) for line in Path("/proc/self/status").read_text().splitlines())
     resident = int(status["VmRSS"].split()[0]) / 1024
     cache = ctypes.CDLL(getattr(_sqlite3, "__file__", None)).sqlite3_memory_used() / 2**20
     files = len(list(Path("/proc/self/fd").iterdir()))
-    return resident, cache, sys.getallocatedblocks() / 1000, files, int(status["Threads"])
+    return (
+        resident,
+        resident - cache - working_set(news),
+        sys.getallocatedblocks() / 1000,
+        files,
+        int(status["Threads"]),
+    )
 
 
 def watch(pipe: Connection, db: Path) -> list[tuple[float, ...]]:
@@ -82,13 +111,15 @@ def watch(pipe: Connection, db: Path) -> list[tuple[float, ...]]:
                     watcher.run(True, threading.Event(), news._courier.turn)
                     news._courier.finish(30)
                     rounds.append(1000 * (time.process_time() - started))
-                days.append((*usage(), median(rounds)))
+                days.append((*usage(news), median(rounds)))
                 print(f"day {day + 1}:", *(f"{value:.0f}" for value in days[-1]), flush=True)
         pipe.send(None)
         raised = news.alerts.outbox(limit=None)
         print(
             f"{news.overview().articles} of {DAYS * PER_DAY} articles; {pipe.recv()} of {len(raised)} alerts"
         )
+        size = sum(array.nbytes for array in news._sound_writer()._engine.state.values())
+        print(f"The working set uses {working_set(news):.0f} of its {size / 2**20:.0f} MB")
     return days
 
 
