@@ -71,7 +71,9 @@ class NewestFirst:
 
 
 class PlainGreedy(Steering):
-    """By the organiser's rising words alone."""
+    """By the organiser's rising words alone. It takes any link, or it would never hear of one."""
+
+    least_appeal = float("-inf")
 
     def worth(self, word: tuple[str, ...]) -> float:
         return self._rising.get(word, 0)

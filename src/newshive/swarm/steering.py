@@ -23,13 +23,14 @@ _TRUST = 0.5
 _CONSIDERED, _NEWEST, _SHOWN = 400, 60, 20
 FOLLOWED = 3
 """What a followed word counts for: more than any two that are merely rising."""
-_FAINT = 0.1
-"""A link with less appeal is not worth a request, even a spare one."""
 _HALF_LIFE = 6 * HOUR
 
 
 class Steering:
     """Chooses greedily: the link whose words are worth most."""
+
+    least_appeal = math.log2(0.1)
+    """A new link with less is not worth a request, even a spare one."""
 
     def __init__(self, seed: int = 0) -> None:
         self._chance, self._trends, self._now = Random(seed), Trends(), 0
@@ -63,7 +64,7 @@ class Steering:
         if self._chance.random() < _EXPLORING and (url := frontier.explore(self._chance)):
             return url
         lead = max(self._appraised(frontier), key=attrgetter("appeal"), default=None)
-        if lead and lead.appeal >= math.log2(_FAINT) + now / _HALF_LIFE:
+        if lead and lead.appeal >= self.least_appeal + now / _HALF_LIFE:
             return frontier.take(lead)
         return frontier.listing_due(now, idle=True)
 
