@@ -59,10 +59,13 @@ def db(sample_db, tmp_path):
 @pytest.fixture
 def monday(sample, tmp_path):
     """The news up to the morning of the derailment, and what is still to come."""
-    known = sum(row["published"] < "2031-03-10T09" for row in sample)
+
+    def let_time_pass(until="2032"):
+        news.add(row for row in sample[news.overview().articles :] if row["published"] < until)
+
     with Newshive(tmp_path / "news.db") as news:
-        news.add(sample[:known])
-        yield tmp_path / "news.db", lambda: news.add(sample[known:])
+        let_time_pass("2031-03-10T09")
+        yield tmp_path / "news.db", let_time_pass
 
 
 def link(within, name):
@@ -82,6 +85,12 @@ def story_about(db, words):
         return news.story(news.search(words)[0].story)
 
 
+def come_back_later(page):
+    (looked,) = (cookie for cookie in page.context.cookies() if cookie["name"].startswith("looked"))
+    page.context.add_cookies([looked | {"value": re.sub(r"\d+$", "1000000000", looked["value"])}])
+    page.goto("/")
+
+
 def test_the_analysts_morning(open_page, monday):
     db, let_time_pass = monday
     page = open_page(db)
@@ -90,9 +99,7 @@ def test_the_analysts_morning(open_page, monday):
     expect(page.get_by_role("button", name="Unfollow")).to_be_visible()
 
     let_time_pass()
-    (looked,) = (cookie for cookie in page.context.cookies() if cookie["name"].startswith("looked"))
-    page.context.add_cookies([looked | {"value": re.sub(r"\d+$", "1000000000", looked["value"])}])
-    page.goto("/")
+    come_back_later(page)
     since = region(page, "Since your last visit").get_by_role("listitem")
     expect(since.first).to_contain_text(re.compile(r"new\s+.*Corvath"))
     expect(region(page, "Following")).to_contain_text(re.compile("arrest|Fraud"))
@@ -110,6 +117,16 @@ def test_the_analysts_morning(open_page, monday):
     page.goto("/")
     press(page, "Mark as seen")
     expect(region(page, "Since your last visit")).to_contain_text("No story has grown")
+
+
+def test_marking_as_seen_keeps_what_was_not_shown(open_page, monday):
+    db, let_time_pass = monday
+    page = open_page(db)
+    let_time_pass(until="2031-03-10T14")
+    come_back_later(page)
+    let_time_pass()
+    press(page, "Mark as seen")
+    expect(region(page, "Since your last visit")).to_contain_text("Corvath")
 
 
 def test_news_arrives_without_moving_what_is_being_read(open_page, monday):

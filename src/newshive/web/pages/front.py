@@ -1,8 +1,8 @@
 """The front page: what is bursting, what is new, and the leading topics."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Form, Response
 
 from newshive import ids
 from newshive.moments import to_datetime
@@ -10,7 +10,7 @@ from newshive.web.health import all_failing, unattended, version_of
 from newshive.web.pages.browsing import usual_period
 from newshive.web.pages.cards import card
 from newshive.web.pages.following import followed
-from newshive.web.pages.last_visit import Looks
+from newshive.web.pages.last_visit import Look, Looks
 from newshive.web.visit import Visiting, see
 
 router = APIRouter()
@@ -57,6 +57,7 @@ def front(visit: Visiting, since: str = "") -> Response:
         ],
         stories=news.stories(**period, limit=6),
         looked=to_datetime(looks.before.time) if returning else None,
+        mark=looks.latest.mark,
         grown_since=grown_since,
         growth=news.growth(grown_since, as_of=visit.as_of, limit=5 if returning else 3),
     )
@@ -67,9 +68,10 @@ def front(visit: Visiting, since: str = "") -> Response:
 
 
 @router.post("/seen")
-def mark_all_seen(visit: Visiting) -> Response:
-    now, response = Looks.of(visit, visit.news.overview()).latest, see("/")
-    Looks(now, now).keep(visit, response)
+def mark_seen(visit: Visiting, mark: Annotated[str, Form(pattern="^a[0-9]{1,18}$")]) -> Response:
+    """Up to the mark that the page showed, since more may have arrived while it was read."""
+    seen, response = Look.now(mark), see("/")
+    Looks(seen, seen).keep(visit, response)
     return response
 
 

@@ -19,6 +19,10 @@ class Look(NamedTuple):
     mark: str
     time: int
 
+    @classmethod
+    def now(cls, mark: str) -> Self:
+        return cls(mark, int(time.time()))
+
 
 class Looks(NamedTuple):
     before: Look
@@ -27,7 +31,7 @@ class Looks(NamedTuple):
 
     @classmethod
     def of(cls, visit: Visit, stream: Overview) -> Self:
-        now = Look(ids.article_key(stream.articles), int(time.time()))
+        now = Look.now(ids.article_key(stream.articles))
         kept = _COOKIE.fullmatch(visit.recall("looked"))
         if not kept or int(kept[3]) > stream.articles:  # The database may have been made anew.
             return cls(Look(now.mark, 0), now)
