@@ -143,6 +143,15 @@ def test_news_arrives_without_moving_what_is_being_read(open_page, monday):
     expect(region(page, "Bursts")).to_contain_text("Corvath")
 
 
+def test_updates_resume_on_sliding_back_to_the_present(open_page, monday):
+    db, let_time_pass = monday
+    page = open_page(db, "/?as_of=2031-03-08T12:00")
+    page.get_by_role("slider").press("End")
+    expect(page.get_by_role("main")).not_to_contain_text("as it was known")
+    let_time_pass()
+    expect(page.locator("[data-figures=stream]")).to_contain_text("155 articles")
+
+
 def test_going_back_in_time_in_the_readers_zone(open_page, db):
     page = open_page(db, timezone_id="Asia/Tokyo")
     expect(page.get_by_role("heading", level=1)).to_have_text("Thursday 13 March 2031")

@@ -25,6 +25,13 @@ def web(sample_db, tmp_path_factory):
 
 
 @pytest.fixture
+def own(sample_db, tmp_path):
+    """The sample, served and open, for a test that changes it."""
+    with served(copy_of(sample_db, tmp_path)) as client, Newshive(client.db) as news:
+        yield client, news
+
+
+@pytest.fixture
 def empty(tmp_path):
     with served(tmp_path / "news.db") as client:
         yield client
@@ -260,3 +267,12 @@ def test_each_correction_is_made_and_undone(sample_db, tmp_path):
             assert web.json("/api/stories/s1") != before
             assert web.json(f"/api/corrections/{made['id']}", "DELETE")["undone"]
             assert web.json("/api/stories/s1") == before
+
+
+def test_the_pulse_changes_with_each_correction_and_undoing(own):
+    web, news = own
+    pulses = [web.ask("/pulse").text]
+    for change in (news.corrections.mute, lambda _: news.corrections.undo()) * 2:
+        change("s1")
+        pulses.append(web.ask("/pulse").text)
+    assert len(set(pulses)) == 5

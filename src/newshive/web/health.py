@@ -39,12 +39,8 @@ def pulse(visit: Visiting) -> PlainTextResponse:
 
 
 def version_of(news: Newshive) -> str:
-    """Changes whenever the front page would."""
-    state = (
-        news.overview(),
-        len(news.corrections.list()),
-        [source.id for source in news.sources() if source.failures],
-    )
+    """Changes whenever the front page would. The overview's mark moves with each correction and undoing."""
+    state = news.overview(), [source.id for source in news.sources() if source.failures]
     return xxh64_hexdigest(repr(state).encode())
 
 

@@ -46,12 +46,16 @@ function blend(page) {
 
 async function followChanges() {
   let version = $("main").dataset.version;
-  while (version !== undefined) {
+  while (true) {
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    // The past has no version, but the slider can lead back to the present.
+    if (!("version" in $("main").dataset)) continue;
     try {
       const latest = await (await fetch("/pulse")).text();
       if (latest !== version && latest !== $("main").dataset.version) {
+        const address = location.href;
         const page = await fetchPage({ "X-Unseen": "1" });
+        if (address !== location.href) continue; // The slider has moved.
         version = latest;
         if (document.hidden && !scrollY && !$("main :focus")) show(page);
         else blend(page);
