@@ -82,6 +82,8 @@ def test_one_event_is_one_burst_with_a_start_a_peak_and_an_end(outlets):
         assert {"Velmora", "earthquake"} <= set(burst.words)
         (then,) = news.bursts(as_of=at(103))
         assert (then, then.reports, then.end) == (burst, 7, None)
+        later = [news.burst(burst.id, as_of=at(hour)) for hour in (110, 115)]
+        assert [(one.ongoing, one.end) for one in later] == [(True, None), (False, None)]
         phases = [news.story(burst.story, as_of=at(hour)).phase for hour in (103, 115, 165)]
         assert phases == ["bursting", "new", "fading"]
 

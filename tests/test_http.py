@@ -47,6 +47,10 @@ def marked_up(sample, tmp_path_factory):
         yield client
 
 
+def texts(html, selector):
+    return [" ".join(node.text().split()) for node in LexborHTMLParser(html).css(selector)]
+
+
 def rows_of(text):
     return list(csv.DictReader(io.StringIO(text.removeprefix("\ufeff"), newline="")))
 
@@ -276,3 +280,11 @@ def test_the_pulse_changes_with_each_correction_and_undoing(own):
         change("s1")
         pulses.append(web.ask("/pulse").text)
     assert len(set(pulses)) == 5
+
+
+def test_a_renamed_story_has_its_name_on_its_burst(own):
+    web, news = own
+    burst = news.bursts(largest=True)[0]
+    news.corrections.rename(burst.story, "The crash")
+    assert texts(web.html("/bursts"), f"[data-burst={burst.id}] h3") == ["The crash"]
+    assert news.burst(burst.id) == burst

@@ -151,7 +151,8 @@ class Catalogue:
             _labeller_for(()), tuple(articles.headlines(self.view, sample(telling, SAMPLE)))
         )
         times, start = bursts.times(self.view, raised)
-        peak, end = course.peak_and_end(times, raised.detected, groups.span(self.view)[1])
+        now, names = groups.span(self.view)[1], self.view.marks["story"].names
+        peak, end = course.peak_and_end(times, at, now)
         return Burst(
             id=ids.burst_id(stored.id),
             scope="local" if raised.local else "global",
@@ -168,6 +169,8 @@ class Catalogue:
             end=moment(end),
             reports=max(len(times), len(raised.articles)),
             activity=activity(times, None if at is None else (at - LEAD_UP, at + AFTERMATH)),
+            ongoing=end is None and course.astir(times, at, now),
+            name=names.get(lineage.successor(self.view, "story", raised.story)) if names else None,
         )
 
     def counts(self, selection: Selection) -> Iterator[Count]:

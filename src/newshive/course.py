@@ -34,6 +34,11 @@ def peak_and_end(
     return times[(first + stop) // 2], times[-1] if over else None
 
 
+def astir(times: Sequence[int], detected: int | None, now: int | None) -> bool:
+    """Whether a burst was raised, or had a report, so lately that it counts as going on."""
+    return now is not None and detected is not None and now - max([detected, *times[-1:]]) <= STILL_BURSTING
+
+
 def phase(story: Counts, stream: Counts, age: int, stream_age: int, bursting: bool) -> Phase:
     """Shares of the stream are compared, so that nothing fades because it is Sunday."""
     if bursting:

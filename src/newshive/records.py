@@ -94,7 +94,7 @@ class Growth:
 class Burst:
     """Coverage well above what was expected. Its ids lead to their successors.
 
-    It stays as it was raised, but for the last four fields, which follow the event and are not compared.
+    It stays as it was raised, but for the fields from `peak` on, which follow the event and are not compared.
     """
 
     id: str
@@ -117,6 +117,15 @@ class Burst:
     """Those observed, and the later ones on the same event."""
     activity: tuple[int, ...] = field(compare=False)
     """Those reports in equal spans, from 6 hours before it was raised to 18 hours after."""
+    ongoing: bool = field(compare=False)
+    """Whether it has not ended, and had a report in the last six hours."""
+    name: str | None = field(compare=False)
+    """The name that a correction gave its story."""
+
+    @property
+    def label(self) -> str:
+        """What to call it."""
+        return self.name or self.title
 
 
 @dataclass(frozen=True, slots=True)
