@@ -103,6 +103,13 @@ def test_the_analysts_morning(open_page, monday):
     since = region(page, "Since your last visit").get_by_role("listitem")
     expect(since.first).to_contain_text(re.compile(r"new\s+.*Corvath"))
     expect(region(page, "Following")).to_contain_text(re.compile("arrest|Fraud"))
+    grown = region(page, "Following").locator("[data-item] a").all_inner_texts()
+    with page.expect_download() as download:
+        link(page, "Brief").click()
+    assert region(page, "Following").locator("h3").inner_text() in download.value.path().read_text()
+    link(page, "All that grew here since your last visit").click()
+    expect(page.locator(".headline").first).to_have_text(grown[0])
+    page.go_back()
 
     link(region(page, "Bursts"), "Corvath").click()
     first = region(page, "Who had it first").get_by_role("listitem").first

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+from datetime import timedelta
 from urllib.parse import quote
 
 import feedparser
@@ -14,7 +15,7 @@ from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 from web_support import answer, item, rss
 
-from newshive import Newshive
+from newshive import Newshive, Rule
 from newshive.export import to_json
 
 
@@ -288,3 +289,21 @@ def test_a_renamed_story_has_its_name_on_its_burst(own):
     news.corrections.rename(burst.story, "The crash")
     assert texts(web.html("/bursts"), f"[data-burst={burst.id}] h3") == ["The crash"]
     assert news.burst(burst.id) == burst
+
+
+def test_an_ongoing_burst_is_on_the_front_page_whatever_the_period(web, sample_news):
+    raised = sample_news.bursts(largest=True)[0]
+    moments = (raised.detected + timedelta(hours=hours) for hours in range(7, 24))
+    then = next(moment for moment in moments if sample_news.burst(raised.id, as_of=moment).ongoing)
+    assert raised not in sample_news.bursts(since="6h", as_of=then)
+    assert texts(web.html(f"/?since=6h&as_of={then:%FT%R}"), f"[data-burst={raised.id}] .tag") == ["ongoing"]
+
+
+def test_the_front_page_says_what_it_has_no_room_to_follow(own, serve):
+    web, news = own
+    news.alerts.connect("desk", f"json://127.0.0.1:{serve({}).port}")
+    for story in news.stories(limit=10):
+        news.alerts.add(Rule(story=story.id))
+    page = web.html("/")
+    assert len(texts(page, ".following h3")) == 8
+    assert "no room for 2 more" in page

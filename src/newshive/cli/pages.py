@@ -38,7 +38,7 @@ def _article(news: Newshive, article: Article, as_of: str | None) -> None:
 
 
 def _burst(news: Newshive, burst: Burst, as_of: str | None) -> None:
-    _print(f"{burst.id}  {burst.title}", "bold")
+    _print(f"{burst.id}  {burst.label}", "bold")
     seen = f"{counted(burst.observed, 'report')} where {rounded(burst.expected)} were expected"
     _print(_joined(f"{burst.scope} burst", _in_utc(burst.detected), seen))
     if burst.start:

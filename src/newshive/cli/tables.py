@@ -67,7 +67,7 @@ def bursts(found: Iterable[Burst]) -> None:
         rows.append(
             (
                 burst.id,
-                _line(burst.title),
+                _line(burst.label),
                 when(burst.detected),
                 scope,
                 f"{burst.observed} vs {rounded(burst.expected)}",

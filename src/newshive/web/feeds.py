@@ -53,7 +53,7 @@ def bursts_feed(visit: Visiting, topic: str = "", source: str = "") -> Atom:
         _Entry(
             burst.id,
             f"bursts/{burst.id}",
-            burst.title,
+            burst.label,
             burst.detected,
             f"A {burst.scope} burst: {counted(burst.observed, 'report')} "
             f"where {rounded(burst.expected)} were expected.",

@@ -105,7 +105,7 @@ Visiting = Annotated[Visit, Depends()]
 
 
 def address(path: str, /, **query: object) -> str:
-    given = {name: value for name, value in query.items() if value not in (None, "")}
+    given = {name: value for name, value in query.items() if value not in (None, "", [])}
     return f"{path}?{urlencode(given, doseq=True, safe=':')}" if given else path
 
 

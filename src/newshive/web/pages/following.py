@@ -32,7 +32,16 @@ def followed(visit: Visit, *others: str) -> list[Story | Topic]:
     return list({group.id: group for group in _groups(visit, others)}.values())
 
 
+def crowded_out(visit: Visit, *others: str) -> list[str]:
+    """The ids that `followed` has no room for."""
+    return _ids(visit, others)[_MOST:]
+
+
+def _ids(visit: Visit, others: tuple[str, ...]) -> list[str]:
+    return list(dict.fromkeys([*re.findall("[st][0-9]+", visit.recall("following")), *others]))
+
+
 def _groups(visit: Visit, others: tuple[str, ...]) -> Iterator[Story | Topic]:
-    for id in [*re.findall("[st][0-9]+", visit.recall("following")), *others][:_MOST]:
+    for id in _ids(visit, others)[:_MOST]:
         with suppress(NotFoundError):
             yield (visit.news.story if id[0] == "s" else visit.news.topic)(id, as_of=visit.as_of)

@@ -1,19 +1,23 @@
 """The front page: what is bursting, what is new, and the leading topics."""
 
+from collections.abc import Sequence
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, Response
 
 from newshive import ids
 from newshive.moments import to_datetime
+from newshive.records import Burst, Growth, Story, Topic
 from newshive.web.health import all_failing, unattended, version_of
 from newshive.web.pages.browsing import usual_period
 from newshive.web.pages.cards import card
-from newshive.web.pages.following import followed
+from newshive.web.pages.following import crowded_out, followed
 from newshive.web.pages.last_visit import Look, Looks
-from newshive.web.visit import Visiting, see
+from newshive.web.visit import Visit, Visiting, see
 
 router = APIRouter()
+_BURSTS, _MOST_A_DAY = 9, 40
 
 
 @router.get("/")
@@ -33,11 +37,9 @@ def front(visit: Visiting, since: str = "") -> Response:
     looks = Looks.of(visit, present)
     returning = bool(looks.before.time) and not visit.as_of
     grown_since = looks.before.mark if returning else "24h"
-    latest_and_largest = dict.fromkeys(
-        [*news.bursts(**period, limit=6), *news.bursts(**period, largest=True, limit=6)]
-    )
-    bursts = sorted(latest_and_largest, key=lambda burst: (bool(burst.end), -burst.reports))
+    bursts = _bursts(visit, since)
     in_rules = [id for rule in news.alerts.rules() if (id := rule.story or rule.topic)]
+    following = followed(visit, *in_rules)
     response = visit.page(
         "front",
         **state,
@@ -45,12 +47,11 @@ def front(visit: Visiting, since: str = "") -> Response:
         present=present,
         stream=news.overview(as_of=visit.as_of) if visit.as_of else present,
         cards=[card(visit, burst) for burst in bursts[:3]],
-        other_bursts=bursts[3:9],
+        other_bursts=bursts[3:],
         landmarks=news.bursts(since=None, largest=True, limit=12),
-        following=[
-            (group, news.bursts(**period, **_within(group.id), limit=2))
-            for group in followed(visit, *in_rules)
-        ],
+        following=[(group, *_news_of(visit, group, since, grown_since)) for group in following],
+        followed_topics=[group.id for group in following if isinstance(group, Topic)],
+        crowded_out=len(crowded_out(visit, *in_rules)),
         topics=[
             (topic, news.stories(**period, topic=topic.id, limit=3))
             for topic in news.topics(**period, limit=6)
@@ -75,5 +76,24 @@ def mark_seen(visit: Visiting, mark: Annotated[str, Form(pattern="^a[0-9]{1,18}$
     return response
 
 
-def _within(id: str) -> dict[str, Any]:
-    return {ids.parse(id)[0]: id}
+def _bursts(visit: Visit, since: str) -> list[Burst]:
+    """The largest and the latest of those going on, whatever the period, and then the period's largest."""
+    largest = partial(visit.news.bursts, largest=True, as_of=visit.as_of)
+    today = largest(since="24h", limit=_MOST_A_DAY)  # None goes on for longer.
+    ongoing = [burst for burst in today if burst.ongoing]
+    latest = sorted(ongoing, key=lambda burst: ids.number(burst.id, "burst"))[-2:]
+    others = today if since == "24h" else largest(since=since, limit=_BURSTS)
+    chosen = list(dict.fromkeys([*ongoing[:5], *latest, *others, *ongoing]))[:_BURSTS]
+    return sorted(chosen, key=lambda burst: (not burst.ongoing, -burst.reports))
+
+
+def _news_of(
+    visit: Visit, group: Story | Topic, since: str, grown_since: str
+) -> tuple[Sequence[Growth], Sequence[Burst]]:
+    news, as_of = visit.news, visit.as_of
+    if isinstance(group, Story):
+        return [], news.bursts(since=since, story=group.id, as_of=as_of, limit=2)
+    return (
+        news.growth(grown_since, topic=group.id, as_of=as_of, limit=3),
+        news.bursts(since=since, topic=group.id, as_of=as_of, limit=2),
+    )

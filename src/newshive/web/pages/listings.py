@@ -53,10 +53,15 @@ def bursts(
 
 @router.get("/growth")
 def growth(
-    visit: Visiting, since: str = "24h", only: Literal["new", "grown", ""] = "", offset: Offset = 0
+    visit: Visiting,
+    since: str = "24h",
+    only: Literal["new", "grown", ""] = "",
+    topic: str = "",
+    offset: Offset = 0,
 ) -> Response:
-    page = paged(visit, offset, visit.news.growth, since, only=only or None)
-    return visit.page("growth", since=since, only=only, page=page)
+    page = paged(visit, offset, visit.news.growth, since, only=only or None, topic=topic or None)
+    within = visit.news.topic(topic, as_of=visit.as_of) if topic else None
+    return visit.page("growth", since=since, only=only, topic=within, page=page)
 
 
 @router.get("/search")

@@ -1,9 +1,9 @@
 """The calls that sum the news up: the brief and the daily counts."""
 
 import io
-from typing import Literal
+from typing import Annotated, Literal
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Query, Response
 
 from newshive.briefing.brief import Brief
 from newshive.period import RECENT
@@ -17,12 +17,13 @@ router = APIRouter(prefix="/api", tags=["news"])
 def brief(
     visit: Visiting,
     since: str = "24h",
+    topic: Annotated[list[str] | None, Query(description="Each gets a section of its own.")] = None,
     as_of: AsOf = None,
     format: Literal["json", "markdown", "html"] = "json",
     timezone: str = "UTC",
 ) -> Response:
     """What is bursting, what is new and what grew, since a time, a span or a mark."""
-    found = visit.news.brief(since, as_of=as_of)
+    found = visit.news.brief(since, topics=topic or (), as_of=as_of)
     if format == "markdown":
         return download("brief.md", found.to_markdown(timezone).encode(), "text/markdown")
     if format == "html":
