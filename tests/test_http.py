@@ -307,3 +307,11 @@ def test_the_front_page_says_what_it_has_no_room_to_follow(own, serve):
     page = web.html("/")
     assert len(texts(page, ".following h3")) == 8
     assert "no room for 2 more" in page
+
+
+def test_the_cells_of_the_hive_bear_their_stories_titles(web, sample_news):
+    page = web.html("/hive?since=7d")
+    for story in sample_news.stories(since="7d", limit=5):
+        lines = texts(page, f"a[href='/stories/{story.id}'] text.title")
+        assert lines
+        assert story.title.startswith(lines[0])

@@ -29,7 +29,7 @@ def demo(port: int | None, host: str | None, db: Path) -> None:
 
     listener = serving.listening(host, port) if sys.stdout.isatty() or port is not None or host else None
     say("Every place, person, outlet and event in this sample is fictional.")
-    say("Crawling a week of it from a newsroom on this machine.", "dim")
+    say("Polling a week of it from the feeds of a newsroom on this machine.", "dim")
     started = time.perf_counter()
     with Newshive(db) as news:
         _conclude(news, demo.load(news), db, started)

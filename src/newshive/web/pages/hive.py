@@ -22,13 +22,14 @@ _AGES = 5
 def hive(visit: Visiting, since: str = "", colour: Literal["story", "age"] = "story") -> Response:
     since = since or usual_period(visit.news.overview())
     view = visit.news.hive(since=since, limit=_NODES)
+    stories = visit.news.stories(since=since, limit=len({node.story for node in view.nodes}))
     dates = [node.published for node in view.nodes if node.published]
     return visit.page(
         "hive",
         since=since,
         colour=colour,
         view=view,
-        comb=honeycomb.lay_out(view),
+        comb=honeycomb.lay_out(view, {story.id: story.title for story in stories}),
         ages=_ages(view),
         dates=(min(dates), max(dates)) if dates else None,
         tasks=_tasks(view.turns),
