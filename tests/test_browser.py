@@ -293,3 +293,4 @@ def test_every_page_passes_axe_and_fits_the_screen(open_page, db, options):
         found = Axe().run(page).response["violations"]
         assert not [(each["id"], each["nodes"][0]["html"]) for each in found], path
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), path
+    assert page.locator("header nav").evaluate("nav => nav.scrollWidth <= nav.clientWidth")

@@ -72,6 +72,15 @@ def test_the_first_to_publish_is_first_whenever_it_arrived():
     assert (profile.spans.seconds, profile.articles) == (600, (1, 0, 0, 1, 0, 1))
 
 
+def test_an_outlet_does_not_copy_itself():
+    title = "Train derails on Corvath viaduct, twelve hurt"
+    with Newshive() as news:
+        news.add({"source": "Wire", "title": title, "published": f"2031-03-10T{at}:00Z"} for at in (14, 15))
+        profile = news.story_profile("s1")
+    assert len(profile.outlets[0].pieces[0].reprints) == 1
+    assert profile.copied == ()
+
+
 def test_charts_add_up_and_respect_as_of(method):
     rows = invented_stream(900)
     with Newshive(method=method) as news, Newshive(method=method) as partial:

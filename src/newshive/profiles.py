@@ -44,6 +44,11 @@ class Piece:
     article: Citation
     reprints: tuple[Citation, ...]
 
+    @property
+    def copies(self) -> tuple[Citation, ...]:
+        """The reprints, but for those in which the outlet repeated itself."""
+        return tuple(one for one in self.reprints if not one.source or one.source != self.article.source)
+
 
 @dataclass(frozen=True, slots=True)
 class Outlet:
@@ -76,7 +81,7 @@ class StoryProfile:
     first: Citation
     """The earliest article that copies none."""
     copied: tuple[Piece, ...]
-    """The articles that were reprinted, the most copied first."""
+    """The articles that another outlet reprinted, the most copied first."""
     outlets: tuple[Outlet, ...]
     """In the order in which they first published."""
     names: tuple[Mention, ...]

@@ -24,7 +24,7 @@ def story_profile(catalogue: Catalogue, number: int) -> StoryProfile:
     ordered = in_order_of_publication(members, stream)
     pieces = _folded(ordered, cited, articles.originals(view, members.positions))
     names, places = names_and_places(articles.openings(view, sample(members.telling, _READ_FOR_NAMES)))
-    copied = sorted((piece for piece in pieces if piece.reprints), key=lambda piece: -len(piece.reprints))
+    copied = sorted((piece for piece in pieces if piece.copies), key=lambda piece: -len(piece.copies))
     return StoryProfile(
         story=catalogue.story(number, Selection()),
         lead=lead(catalogue, members.telling, _LEAD),

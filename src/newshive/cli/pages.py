@@ -124,7 +124,7 @@ def _story_profile(profile: StoryProfile) -> None:
         elif profile.copied:
             heading("Reprints")
         for piece in profile.copied[:_FEW]:
-            outlets = list(dict.fromkeys(copy.source or copy.key for copy in piece.reprints))
+            outlets = list(dict.fromkeys(copy.source or copy.key for copy in piece.copies))
             more = f" and {len(outlets) - _FEW} more" if len(outlets) > _FEW else ""
             original = _joined(piece.article.source, piece.article.key)
             _print(f"{original} was reprinted by {', '.join(outlets[:_FEW])}{more}.", "dim")
