@@ -235,6 +235,25 @@ def test_moving(open_page, db, elsewhere):
     assert story_about(db, "vigil") == crash
 
 
+def test_a_mistyped_id_leads_back_to_the_form(open_page, db):
+    page = open_page(db, f"/stories/{story_about(db, 'vigil').id}")
+    page.get_by_role("checkbox", name="holds vigil").check()
+    page.locator(".moving").get_by_label("by its id").fill("s9999")
+    press(page, "Move")
+    expect(page.get_by_role("alert")).to_contain_text("no story has the id “s9999”")
+    expect(page.get_by_role("checkbox", name="holds vigil")).to_be_checked()
+
+
+def test_a_story_is_unmuted_with_its_topic(open_page, db):
+    story = story_about(db, "mayoral")
+    with Newshive(db) as news:
+        news.corrections.mute(story.topic)
+    page = open_page(db, f"/stories/{story.id}")
+    press(page, "Unmute its topic")
+    expect(page.get_by_role("button", name="Mute", exact=True)).to_be_visible()
+    assert page.url.endswith(story.id)
+
+
 def test_muting(open_page, db):
     page = open_page(db, f"/topics/{story_about(db, 'mayoral').topic}")
     topic = page.url

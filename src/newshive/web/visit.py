@@ -19,6 +19,8 @@ from newshive.web.drawing import TEMPLATES
 
 _YEAR = 365 * 86_400
 _FOLDERS = {"article": "articles", "story": "stories", "topic": "topics", "burst": "bursts"}
+_ONCE = "done", "mistyped", "ticked"
+"""The parameters that tell how a form fared."""
 
 
 class Readers(threading.local):
@@ -87,7 +89,7 @@ class Visit:
 
     def changed(self, **query: object) -> str:
         """This page's address with other parameters."""
-        kept = {name: value for name, value in self.request.query_params.items() if name != "done"}
+        kept = {name: value for name, value in self.request.query_params.items() if name not in _ONCE}
         return address(self.request.url.path, **kept | {"as_of": self.as_of} | query)
 
     def recall(self, name: str) -> str:

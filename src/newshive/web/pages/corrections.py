@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Response
 
-from newshive.errors import InputError
+from newshive.errors import InputError, NotFoundError
 from newshive.records import Correction
 from newshive.web.visit import Visiting, path_of, see
 
@@ -26,14 +26,27 @@ def rename(visit: Visiting, id: Field, name: Field = "") -> Response:
 def merge(visit: Visiting, id: Field, chosen: Field = "", typed: Field = "") -> Response:
     if not (into := typed.strip() or chosen):
         raise InputError("Choose what to merge it into, or give that one's id.")
-    return _show(visit.news.corrections.merge(id, into=into))
+    try:
+        return _show(visit.news.corrections.merge(id, into=into))
+    except NotFoundError:
+        return see(path_of(id), mistyped=into)
 
 
 @router.post("/move")
 def move(
-    visit: Visiting, articles: Annotated[list[str], Form()], chosen: Field = "", typed: Field = ""
+    visit: Visiting,
+    articles: Annotated[list[str], Form()],
+    back_to: Field,
+    chosen: Field = "",
+    typed: Field = "",
 ) -> Response:
-    return _show(visit.news.corrections.move(articles, to=typed.strip() or chosen or None))
+    to = typed.strip() or chosen or None
+    try:
+        return _show(visit.news.corrections.move(articles, to=to))
+    except NotFoundError:
+        if not to:
+            raise
+        return see(path_of(back_to), mistyped=to, ticked=articles)
 
 
 @router.post("/mute")
@@ -42,9 +55,9 @@ def mute(visit: Visiting, id: Field) -> Response:
 
 
 @router.post("/unmute")
-def unmute(visit: Visiting, id: Field) -> Response:
+def unmute(visit: Visiting, id: Field, back_to: Field = "") -> Response:
     visit.news.corrections.unmute(id)
-    return see(path_of(id))
+    return see(path_of(back_to or id))
 
 
 @router.post("/undo")
