@@ -64,7 +64,7 @@ def publish(pipe: Connection) -> None:
 
 
 def working_set(news: Newshive) -> float:
-    """The resident MB of the engine's arrays. They have a fixed size, and take memory as they are first used."""
+    """The resident MB of the engine's arrays. Their size is fixed, and they take memory as they are used."""
     arrays = news._sound_writer()._engine.state.values()
     touched = 0
     with Path("/proc/self/pagemap").open("rb") as pagemap:

@@ -13,7 +13,7 @@ from newshive.collect.visits import Looked, Polled
 from newshive.extract import Entry, NotArticle, Page
 from newshive.fetch import PausedError
 from newshive.following import Failure, Update
-from newshive.moments import latest_meant, to_datetime
+from newshive.moments import to_datetime
 from newshive.store import links, revisions, sources
 from newshive.store.database import Database
 from newshive.store.links import Fields, Link
@@ -98,7 +98,7 @@ class Ledger:
             link = links.keyed(self._db, url)
             assert link
             # Foraging looks where a story is rising, so older finds would raise bursts of its own making.
-            link.backfill = now - latest_meant(page.published) > pace.FRESH_FIND
+            link.backfill = now - page.published > pace.FRESH_FIND
             self.note_look(link, result, now)
             self._update.foraged += 1
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from newshive.compiled import Flags, Ints
-from newshive.moments import DAY, HOUR, UNDATED
+from newshive.moments import DAY, HOUR, UNDATED, latest_meant
 from newshive.rows import Sighting, Timing
 
 LATE = 6 * HOUR
@@ -62,8 +62,8 @@ class Clock:
         clock = np.array(readings, np.int64)
         claimed = np.array([UNDATED if date is None else date for date in dates], np.int64)
         dated = claimed != UNDATED
-        # Seen live, a date at midnight stands for its whole day.
-        latest = claimed + np.where(live & (claimed % DAY == 0), DAY, 0)
+        latest = claimed.copy()
+        latest[live] = list(map(latest_meant, claimed[live].tolist()))
         return Times(
             np.where(dated, claimed, clock),
             clock,
