@@ -11,6 +11,7 @@ _AIM = 0.93
 """A little under what is asked for, since the bar rises only after bursts were raised."""
 _DAYS_PER_STEP = 4.0
 """Being this many days' bursts ahead raises the bar by one. Falling further behind lowers it no more."""
+_TESTS_PER_BURST = 120
 _CROWDED = 1.7
 """The bar rises steeply once one day has had this many days' bursts."""
 
@@ -40,6 +41,13 @@ def bar(budget: Budget, reports_a_day: float, per_day: float) -> float:
     # Routine takes a few days to learn.
     usual += math.exp(-budget.age / 2)
     return usual + lead + 4 * max(lead, 0.0) * lead + crowd * crowd * crowd * crowd
+
+
+@step
+def stride(budget: Budget, reports_a_day: float, per_day: float) -> int:
+    """While only large events can clear the bar, it is enough to test one report in so many. All count."""
+    pressed = budget.ahead > 0 or budget.today > 1 / 3
+    return 1 + int(reports_a_day / per_day / _TESTS_PER_BURST) if pressed else 1
 
 
 @step

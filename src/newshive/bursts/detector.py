@@ -14,6 +14,8 @@ from newshive.moments import UNDATED
 from newshive.organise.protocol import Batch, Placements
 from newshive.raised import Findings, Raised
 
+_SMALL_CROWD = 8
+
 
 class _Finding:
     position: Int
@@ -97,12 +99,11 @@ def _detect(memories: Records, batch: Batch, placed: Records, changes: Ints, wor
         recent.latest += 1
         recent.stories[at], recent.topics[at] = placed[article].story, placed[article].topic
         report.position, report.clock, report.date = position, now, times.own[article]
+        recent.clocks[at] = now
         report.timely, report.backlog = recent.timely, not times.current[article]
         report.source, report.burst = batch.features.sources[article], 0
         recent.timely += times.current[article]
-        for own in range(report.length):
-            term = memory.vocabulary.terms[report.terms[own]]
-            report.earlier[own], term.latest = term.latest, recent.latest
+        kin.index(recent, memory.vocabulary)
 
         if not surprise.look_back(scratch.past, recent, now):
             continue
@@ -127,16 +128,20 @@ def _detect(memories: Records, batch: Batch, placed: Records, changes: Ints, wor
 def _bursts(memory: _Memory, near: kin.Kin, past: surprise.Past, per_day: float, rise: Rise) -> bool:
     """Whether the latest report raises a burst."""
     recent = memory.recent
-    now = recent.reports[recent.latest % KEPT].clock
+    now = recent.clocks[recent.latest % KEPT]
+    budget.advance(memory.budget, now)
+    stride = budget.stride(memory.budget, past.reports_a_day, per_day)
+    if recent.latest % stride:
+        return False
     # Most reports have too few kin in the window, which is far quicker to search than the baseline.
     kin.find(near, recent, memory.vocabulary, past.start, past.start)
-    if near.count < LEAST_REPORTS:
+    # One more among dozens changes little, so a large crowd is tested only now and then.
+    if near.count < LEAST_REPORTS or recent.latest // stride % (1 + near.count // _SMALL_CROWD):
         return False
     kin.find(near, recent, memory.vocabulary, past.oldest, past.start)
     least = doubt.least_evidence(memory.doubt, past.reports_a_day)
     if not surprise.measure(rise, near, recent, memory.vocabulary, past, least):
         return False
-    budget.advance(memory.budget, now)
     if rise.priority < budget.bar(memory.budget, past.reports_a_day, per_day):
         return False
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from newshive.bursts.recent import KEPT, Recent, place_of
+from newshive.bursts.recent import KEPT, TERMS, Recent
 from newshive.bursts.vocabulary import Vocabulary, is_name
 from newshive.compiled import Floats, Int, Ints, step
 
@@ -30,20 +30,17 @@ def find(kin: Kin, recent: Recent, vocabulary: Vocabulary, oldest: int, start: i
     """Among the reports from number `oldest` on. Sharing a story counts from `start` on."""
     latest, story = recent.reports[recent.latest % KEPT], recent.stories[recent.latest % KEPT]
     for own in range(latest.length):
-        place, number = latest.terms[own], latest.earlier[own]
-        term = vocabulary.terms[place]
+        term, use = vocabulary.terms[latest.terms[own]], recent.latest * TERMS + own
         weight = latest.strengths[own] * math.log((vocabulary.reports + IMAGINED_REPORTS) / term.reports)
-        may_run_on = own > 0 and is_name(term)
-        while number >= oldest:
-            at = number % KEPT
-            theirs = place_of(recent.reports[at], place)
-            # "White House" is one thing to have in common, not two.
-            runs_on = (
-                may_run_on and theirs > 0 and recent.reports[at].terms[theirs - 1] == latest.terms[own - 1]
-            )
+        # "White House" is one thing to have in common, not two.
+        opening = latest.terms[own - 1] if own and is_name(term) else -2
+        while recent.uses[use % (KEPT * TERMS)].earlier:
+            use -= recent.uses[use % (KEPT * TERMS)].earlier
+            if use < oldest * TERMS:
+                break
+            at, runs_on = use // TERMS % KEPT, recent.uses[use % (KEPT * TERMS)].follows == opening
             kin.shared[at] += weight * (_RUN_ON if runs_on else 1.0)
             kin.words[at] += not runs_on
-            number = recent.reports[at].earlier[theirs]
 
     kin.numbers[0], found, mates, mates_share = recent.latest, 1, 0, 0.0
     for number in range(recent.latest - 1, oldest - 1, -1):
@@ -61,3 +58,14 @@ def find(kin: Kin, recent: Recent, vocabulary: Vocabulary, oldest: int, start: i
                 found += 1
             kin.shared[at], kin.words[at] = 0, 0
     kin.count = found
+
+
+@step
+def index(recent: Recent, vocabulary: Vocabulary) -> None:
+    """Chains each term of the latest report to its last use."""
+    latest = recent.reports[recent.latest % KEPT]
+    for own in range(latest.length):
+        term, number = vocabulary.terms[latest.terms[own]], recent.latest * TERMS + own
+        use = recent.uses[number % (KEPT * TERMS)]
+        use.earlier = number - term.latest if term.latest and number - term.latest < KEPT * TERMS else 0
+        use.follows, term.latest = latest.terms[own - 1] if own else -1, number

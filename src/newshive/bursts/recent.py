@@ -31,8 +31,15 @@ class Report:
     terms: Annotated[Ints, f"{TERMS}i8"]
     """Its headline's words, as places in the vocabulary."""
     strengths: Annotated[Floats, f"{TERMS}f4"]
-    earlier: Annotated[Ints, f"{TERMS}i8"]
-    """For each term, the number of the last report before it that has it too."""
+
+
+class Use:
+    """Of a term in a report. It goes by the report's number times `TERMS`, plus the term's place there."""
+
+    earlier: Annotated[int, "u4"]
+    """How far back the term's last use was, in those units. 0 if it was in no report that is kept."""
+    follows: Annotated[int, "i4"]
+    """The term before it, or -1."""
 
 
 class Recent:
@@ -41,7 +48,9 @@ class Recent:
     latest: Int
     timely: Int
     reports: Annotated[Records, (Report, KEPT)]
-    # These two are columns, so that counting over a span is one vectorised loop.
+    uses: Annotated[Records, (Use, KEPT * TERMS)]
+    # These are columns, so that searching and counting over a span stay in the processor's cache.
+    clocks: Annotated[Ints, f"{KEPT}i8"]
     stories: Annotated[NDArray[np.int32], f"{KEPT}i4"]
     topics: Annotated[NDArray[np.int32], f"{KEPT}i4"]
 
@@ -71,7 +80,7 @@ def since(recent: Recent, clock: int) -> int:
     low, high = max(1, recent.latest + 1 - KEPT), recent.latest + 1
     while low < high:
         middle = (low + high) // 2
-        if recent.reports[middle % KEPT].clock < clock:
+        if recent.clocks[middle % KEPT] < clock:
             low = middle + 1
         else:
             high = middle

@@ -13,7 +13,7 @@ _LOOSE, _CLOSE = 0.2, 0.4
 """The share of their words that two reports of a rise have in common, at which it matters no further."""
 _TWINS = 0.55
 """No pair counts for more, so that an item and its rewrite do not carry a stranger."""
-_COMPARED = 8
+COMPARED = 8
 _RUNNING, LOUD = 15, 60
 """How many other reports such a topic has in the baseline."""
 _SURPRISE, _NAMES, _OTHER_STORY, _LOOSENESS = 1.6, 0.4, 0.8, 14
@@ -58,7 +58,7 @@ def priority(
         if used > 1 and is_name(term):
             expected = (max(term.reports - used, 0.0) + 1) * volume / (vocabulary.reports + IMAGINED_REPORTS)
             names += latest.strengths[own] * likelihood_ratio(float(used), expected)
-    compared, one_outlet = min(observed, _COMPARED), True
+    compared, one_outlet = min(observed, COMPARED), True
     for one in range(observed):
         report = recent.reports[rise.reports[one] % KEPT]
         promise += report.promise - _OTHER_STORY * (recent.stories[rise.reports[one] % KEPT] != story)

@@ -5,7 +5,7 @@ Expectations are shares of the reports around them, so quiet hours and weekends 
 
 from newshive.bursts.kin import Kin
 from newshive.bursts.recent import KEPT, Recent, Report, count, covered, since
-from newshive.bursts.rise import LOUD, MOST_REPORTS, Rise, likelihood_ratio, priority
+from newshive.bursts.rise import COMPARED, LOUD, MOST_REPORTS, Rise, likelihood_ratio, priority
 from newshive.bursts.vocabulary import Vocabulary
 from newshive.compiled import Float, Int, step
 from newshive.moments import DAY, HOUR, MINUTE
@@ -43,10 +43,10 @@ def look_back(past: Past, recent: Recent, now: int) -> bool:
     past.start = since(recent, now - _WINDOW)
     earliest = since(recent, now - _LONGEST_BASELINE)
     # After an outage, the baseline is the days before it.
-    last = recent.reports[max(past.start - 1, earliest) % KEPT].clock
+    last = recent.clocks[max(past.start - 1, earliest) % KEPT]
     past.oldest = max(min(since(recent, last - BASELINE), past.start - 2 * _LEAST_BASELINE), earliest)
     volume = _volume_before(recent, past.oldest, past.start)
-    past.reports_a_day = volume / max((last - recent.reports[past.oldest % KEPT].clock) / DAY, 1.0)
+    past.reports_a_day = volume / max((last - recent.clocks[past.oldest % KEPT]) / DAY, 1.0)
     return volume >= _LEAST_BASELINE
 
 
@@ -59,8 +59,8 @@ def _volume_before(recent: Recent, oldest: int, number: int) -> int:
 @step
 def measure(rise: Rise, kin: Kin, recent: Recent, vocabulary: Vocabulary, past: Past, least: float) -> bool:
     """Keeps the best of the spans that end now and begin with one of the kin, if any has `least` evidence."""
-    now, dispersion = recent.reports[recent.latest % KEPT].clock, _dispersion(kin, past)
-    taken = known = observed = distinct = rise.observed = 0
+    now, dispersion = recent.clocks[recent.latest % KEPT], _dispersion(kin, past)
+    taken = known = observed = distinct = tested = rise.observed = 0
     for one in range(kin.count):
         number = kin.numbers[one]
         report = recent.reports[number % KEPT]
@@ -75,11 +75,15 @@ def measure(rise: Rise, kin: Kin, recent: Recent, vocabulary: Vocabulary, past: 
                 rise.reports[observed] = number
                 observed, distinct = observed + 1, distinct + (kind == _DISTINCT)
         # Reports with one timestamp have no order, as when only the day is known, so a span takes them all.
-        tied = one + 1 < kin.count and recent.reports[kin.numbers[one + 1] % KEPT].clock == report.clock
+        tied = one + 1 < kin.count and recent.clocks[kin.numbers[one + 1] % KEPT] == report.clock
         if tied or observed < LEAST_REPORTS or distinct < 2 or known >= _KNOWN_SHARE * (known + observed):
             continue
 
-        first = since(recent, report.clock)
+        # Spans that differ by under an eighth give much the same.
+        if taken <= tested + tested // 8:
+            continue
+
+        first, tested = since(recent, report.clock), taken
         volume = recent.timely - recent.reports[first % KEPT].timely + past.reports_a_day * _LEAD_IN / DAY
         expected = _expected(kin, taken, recent, past, first, volume)
         weight = distinct + _REWRITE_WEIGHT * (observed - distinct)
@@ -96,7 +100,7 @@ def measure(rise: Rise, kin: Kin, recent: Recent, vocabulary: Vocabulary, past: 
 def _kind(report: Report, rise: Rise, observed: int, recent: Recent) -> int:
     """What the report is beside those observed so far."""
     kind = _DISTINCT
-    for other in range(observed):
+    for other in range(max(0, observed - COMPARED), observed):
         later = recent.reports[rise.reports[other] % KEPT]
         mine, theirs = covered(report, later), covered(later, report)
         if min(mine, theirs) >= _NEARLY_ALL:
@@ -110,11 +114,11 @@ def _kind(report: Report, rise: Rise, observed: int, recent: Recent) -> int:
 @step
 def _expected(kin: Kin, taken: int, recent: Recent, past: Past, first: int, volume: float) -> float:
     """In the span from report `first` on, which has that volume and `taken` of the kin."""
-    now, topic = recent.reports[recent.latest % KEPT].clock, recent.topics[recent.latest % KEPT]
+    now, topic = recent.clocks[recent.latest % KEPT], recent.topics[recent.latest % KEPT]
     before, that_day, last_week, yesterday = kin.count - taken, -taken, 0, since(recent, now - DAY)
     for one in range(kin.count):
         that_day += kin.numbers[one] >= yesterday
-        last_week += abs(now - _WEEK - recent.reports[kin.numbers[one] % KEPT].clock) <= _WINDOW
+        last_week += abs(now - _WEEK - recent.clocks[kin.numbers[one] % KEPT]) <= _WINDOW
     expected = volume * max(
         (before + _ORDINARY_REPORTS) / _volume_before(recent, past.oldest, first),
         (that_day + 0.5) / (_volume_before(recent, yesterday, first) + 50),

@@ -31,7 +31,7 @@ _Vector = Annotated[Floats, f"{DIMENSIONS}f4"]
 
 class _Term:
     latest: Int
-    """The number of the last report that has it."""
+    """Its last `Use`."""
     articles: Float
     reports: Float
     in_lower_case: Float
