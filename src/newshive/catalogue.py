@@ -1,6 +1,6 @@
 """Turns the store's rows into the records that users see."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -19,6 +19,7 @@ from newshive.records import Burst, Change, Count, Explanation, How, Phase, Stor
 from newshive.sampling import of_the_log, sample, steady_sample
 from newshive.store import articles, bursts, cut, groups, lineage, log
 from newshive.store.database import Database
+from newshive.store.members import Members
 from newshive.store.selection import Selection
 from newshive.store.view import View
 from newshive.store.views import view_of
@@ -234,14 +235,15 @@ class Catalogue:
             ids.correction_id(self.view.moved_by[position]) if position in self.view.moved_by else None,
         )
 
-    def headlines(self, members: groups.Members) -> list[str]:
+    def headlines(self, members: Members) -> list[str]:
         """Of a sample that stands for the group."""
         return self.view.recall(
             members, lambda: articles.headlines(self.view, steady_sample(members.telling, SAMPLE))
         )
 
     def _phase(self, story: int, now: int | None) -> Phase | None:
-        if now is None or (began := groups.beginning(self.view, story)) is None:
+        members = groups.members(self.view, Selection(story=story))
+        if now is None or members.life is None:
             return None
         middle = now - course.LATELY
         days = Selection(since=middle - course.BEFORE + 1, until=now)
@@ -252,12 +254,15 @@ class Catalogue:
             return course.Counts(*groups.reports_around(self.view, days, middle)), current
 
         stream, bursting = self.view.recall(("phase", now), surroundings)
-        own = course.Counts(*groups.reports_around(self.view, replace(days, story=story), middle))
+        first, second, last = (
+            bisect_right(members.report_times, edge) for edge in (middle - course.BEFORE, middle, now)
+        )
+        own, began = course.Counts(last - second, second - first), members.life[0]
         return course.phase(
             own, stream, now - began, now - (groups.span(self.view)[0] or began), story in bursting
         )
 
-    def _facts(self, members: groups.Members, period: Period, name: str | None) -> dict[str, Any]:
+    def _facts(self, members: Members, period: Period, name: str | None) -> dict[str, Any]:
         title, words = _label(self.labeller, tuple(self.headlines(members)))
         life = members.life
         return {

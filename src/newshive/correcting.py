@@ -114,7 +114,7 @@ class Corrections:
             entries = [
                 one for one in corrections.known(self._db, catalogue.view.cut) if undone or not one.undone
             ]
-            shown = entries[::-1][page.offset :][: page.limit]
+            shown = page.of(entries[::-1])
             return Listing(Correction, (_record(catalogue.view, entry) for entry in shown))
 
     @contextmanager

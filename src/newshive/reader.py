@@ -14,7 +14,7 @@ from newshive.listing import Listing
 from newshive.period import RECENT, When
 from newshive.profiles import StoryProfile, TopicProfile
 from newshive.records import Article, Burst, Change, Explanation, Growth, Scope, Story, Topic
-from newshive.store import articles, bursts, groups, search
+from newshive.store import articles, bursts, groups, ranking, search
 from newshive.store.database import Database
 from newshive.store.selection import Page, Selection
 
@@ -48,7 +48,7 @@ class Reader:
             chosen = catalogue.select(since, until, topic=topic, source=source, muted=muted)
             shown, top = (
                 catalogue.period(chosen),
-                groups.top_stories(catalogue.view, chosen, Page(limit, offset)),
+                ranking.top_stories(catalogue.view, chosen, Page(limit, offset)),
             )
             return Listing(
                 Story, (catalogue.story(one, chosen, shown) for one in top), *map(moment, shown or ())
@@ -71,7 +71,7 @@ class Reader:
             chosen = catalogue.select(since, until, topic=topic, source=source, muted=muted)
             shown, top = (
                 catalogue.period(chosen),
-                groups.top_topics(catalogue.view, chosen, Page(limit, offset)),
+                ranking.top_topics(catalogue.view, chosen, Page(limit, offset)),
             )
             return Listing(
                 Topic, (catalogue.topic(one, chosen, shown) for one in top), *map(moment, shown or ())

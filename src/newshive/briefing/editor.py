@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import islice
+from itertools import compress, islice
 
 from newshive import ids
 from newshive.briefing.brief import Brief, BriefItem, BriefSection
@@ -82,8 +82,9 @@ class _Editor:
             self._catalogue.story(number, Selection()),
             lead(self._catalogue, list(fresh), _SENTENCES),
         )
-        labelling = articles.cited(self._view, steady_sample(members.telling, SAMPLE)).values()
-        linked = [one for one in labelling if one.title == story.title] + [one.article for one in summary]
+        labelling = steady_sample(members.telling, SAMPLE)
+        titled = compress(labelling, (text == story.title for text in self._catalogue.headlines(members)))
+        linked = [*articles.cited(self._view, titled).values(), *(one.article for one in summary)]
         return BriefItem(
             story=story,
             link=next((one.link for one in linked if one.link), None),

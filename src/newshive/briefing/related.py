@@ -7,13 +7,14 @@ from newshive.catalogue import Catalogue
 from newshive.profiles import Related
 from newshive.sampling import sample
 from newshive.store import articles, groups, lineage
+from newshive.store.members import Members
 from newshive.store.selection import Selection
 
 _ASKED, _CANDIDATES, _SHOWN = 400, 6, 5
 _LEAST_LIKENESS = 0.1
 
 
-def related(catalogue: Catalogue, number: int, members: groups.Members) -> tuple[Related, ...]:
+def related(catalogue: Catalogue, number: int, members: Members) -> tuple[Related, ...]:
     view = catalogue.view
     votes = Counter[int]()
     for story, count in sorted(Counter(articles.runners_up(view, sample(members.telling, _ASKED))).items()):

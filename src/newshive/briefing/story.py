@@ -11,6 +11,7 @@ from newshive.catalogue import Catalogue
 from newshive.profiles import Citation, Outlet, Piece, StoryProfile
 from newshive.sampling import sample
 from newshive.store import articles, groups
+from newshive.store.members import Members
 from newshive.store.selection import Selection
 
 _LEAD, _READ_FOR_NAMES, _MOST_COPIED = 3, 32, 10
@@ -39,7 +40,7 @@ def story_profile(catalogue: Catalogue, number: int) -> StoryProfile:
     )
 
 
-def in_order_of_publication(members: groups.Members, stream: tuple[int, int] | None) -> list[int]:
+def in_order_of_publication(members: Members, stream: tuple[int, int] | None) -> list[int]:
     """A date from before the stream is a bad one, and makes no outlet the first."""
     start, end = stream or (0, 0)
     times = (end if time is None or time < start else time for time in members.times)

@@ -8,7 +8,7 @@ from itertools import chain, islice, zip_longest
 from newshive import ids
 from newshive.catalogue import Catalogue, moment
 from newshive.script import headline
-from newshive.store import articles, groups, hive
+from newshive.store import articles, groups, hive, ranking
 from newshive.store.database import Database
 from newshive.store.selection import Page, Selection
 from newshive.store.view import View
@@ -65,7 +65,7 @@ def graph(catalogue: Catalogue, chosen: Selection, limit: int | None = None) -> 
 def _leading(known: View, chosen: Selection, limit: int) -> list[int]:
     latest_first = [
         sorted(groups.members(known, replace(chosen, story=story)).positions, reverse=True)
-        for story in groups.top_stories(known, chosen, Page(1 + limit // _NODES_A_STORY))
+        for story in ranking.top_stories(known, chosen, Page(1 + limit // _NODES_A_STORY))
     ]
     in_turn = filter(None, chain.from_iterable(zip_longest(*latest_first)))
     return sorted(islice(in_turn, round(limit * _ARTICLE_SHARE)))

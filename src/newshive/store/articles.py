@@ -14,6 +14,7 @@ from newshive.store.view import View
 from newshive.wording import clickable
 
 _HEADLINE = "title, iif(title = '', substr(text, 1, 400), '')"
+_HEADLINES_KEPT = 30_000
 
 
 def selected(view: View, selection: Selection, page: Page = WHOLE) -> Iterator[Article]:
@@ -31,7 +32,19 @@ def at(view: View, positions: Iterable[int]) -> list[Article]:
 
 def headlines(view: View, positions: Iterable[int]) -> list[str]:
     """In the order of the log."""
-    return [headline(title, text) for _, title, text in _parts(view, f"position, {_HEADLINE}", positions)]
+    known, asked = view.recall("headlines", lambda: _known_headlines(view)), sorted(positions)
+    if len(known) > _HEADLINES_KEPT:
+        known.clear()
+    if missing := [position for position in asked if position not in known]:
+        for position, title, text in _parts(view, f"position, {_HEADLINE}", missing):
+            known[position] = headline(title, text)
+    return [known[position] for position in asked if position in known]
+
+
+def _known_headlines(view: View) -> dict[int, str]:
+    """The past shares those of the present, unless some were revised in between."""
+    query = "SELECT 1 FROM entries WHERE number > ? AND +kind = 'revision'"
+    return {} if view.cut and view.db.value(query, view.cut.entry) else view.memory.headlines
 
 
 def openings(view: View, positions: Iterable[int]) -> list[str]:

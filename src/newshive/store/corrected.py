@@ -47,9 +47,15 @@ def home(view: View, level: str, positions: Sequence[int]) -> int:
 def _find(view: View, level: str, side: list[int]) -> _Side:
     if own_story(side) or not side:
         return _Side(own_story(side), [])
-    found = _whereabouts(view, level, side)
-    group = _commonest(found)
-    return _Side(group, [member for member, other in found if member and not 0 < other == group])
+    findings, question = {} if view.cut else view.memory.findings, (level, *side)
+    if question not in findings:
+        found = _whereabouts(view, level, side)
+        group = _commonest(found)
+        strays = [member for member, other in found if member and not 0 < other == group]
+        stories = {story if level == "story" else member for member, story in found}
+        findings[question] = stories, _Side(group, strays)
+    answer: _Side = findings[question][1]
+    return answer
 
 
 def _rename(view: View, entry: Entry, sides: list[_Side]) -> None:
@@ -82,7 +88,7 @@ def _merge_stories(view: View, kept: int, merged: list[int], strays: list[int]) 
     for story in merged:
         if not groups.topic_of(view, kept) and (topic := groups.topic_of(view, story)):
             view.refile([(kept, topic)])
-        view.move((position, kept) for position in groups.positions(view, Selection(story=story)))
+        view.merge(story, kept)
     strays = [position for position in strays if position not in view.moved_by]
     robbed = [story for _, story in _whereabouts(view, "story", strays)] if strays else []
     view.move((position, kept) for position in strays)

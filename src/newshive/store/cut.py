@@ -37,7 +37,8 @@ def at_time(db: Database, second: int, last_position: int) -> Cut:
 def at_article(db: Database, position: int, second: int = UNDATED, entry: int = 0) -> Cut:
     """Of the entries that follow this article, those up to `second` or to the number `entry` are known."""
     query = """SELECT number FROM entries
-        WHERE position < ?1 OR (position = ?1 AND (time <= ?2 OR number <= ?3)) ORDER BY number DESC LIMIT 1"""
+        WHERE position < ?1 OR (position = ?1 AND (time <= ?2 OR number <= ?3))
+        ORDER BY number DESC LIMIT 1"""
     return Cut(position, db.value(query, position, second, entry) or 0)
 
 

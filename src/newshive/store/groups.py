@@ -1,46 +1,16 @@
 """Queries about stories and topics."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import chain, compress, pairwise
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
 
 from newshive.moments import DAY, UNDATED
-from newshive.store import cut, log
+from newshive.store import cut
+from newshive.store.members import COLUMNS, Members
 from newshive.store.selection import WHOLE, Page, Selection
 from newshive.store.view import View, listed
 
 _YEAR = 366 * DAY
-
-
-@dataclass(frozen=True, eq=False)
-class Members:
-    """A group's articles in no order, as a column for each field."""
-
-    positions: list[int]
-    times: list[int | None]
-    reports: list[int]
-    sources: list[str | None]
-    stories: list[int]
-
-    @cached_property
-    def life(self) -> tuple[int, int] | None:
-        times = _dated(self.times)
-        return (min(times), max(times)) if times else None
-
-    @cached_property
-    def report_times(self) -> list[int]:
-        """In order."""
-        return sorted(_dated(compress(self.times, self.reports)))
-
-    @cached_property
-    def outlets(self) -> int:
-        return len(set(self.sources) - {None})
-
-    @cached_property
-    def telling(self) -> list[int]:
-        """The positions of its reports or, if it has none, of all it has."""
-        return list(compress(self.positions, self.reports)) or self.positions
 
 
 def span(view: View) -> tuple[int | None, int | None]:
@@ -50,17 +20,13 @@ def span(view: View) -> tuple[int | None, int | None]:
     )
 
 
-def _dated(times: Iterable[int | None]) -> list[int]:
-    return [time for time in times if time is not None]
-
-
 def _end(view: View) -> int | None:
     # The clock waits for later articles to bear a date out, so a thin stream goes on past it at its own pace.
     now = cut.clock(view.db, view.position)
     passed = _times(view, "time <= ?", "time DESC LIMIT 12", now)
     stride = max((later - time for later, time in pairwise(passed)), default=_YEAR)
     end = passed[0] if passed else None
-    ahead = UNDATED if now is None else now, _horizon(view)
+    ahead = UNDATED if now is None else now, horizon(view)
     for time in _times(view, "time > ? AND time <= ?", "time LIMIT 1000", *ahead):
         if end is not None and time - end > max(DAY, 3 * stride):
             break
@@ -68,7 +34,7 @@ def _end(view: View) -> int | None:
     return end
 
 
-def _horizon(view: View) -> int:
+def horizon(view: View) -> int:
     """The latest time of any known article. It spares a query about the past all that followed."""
     return view.recall(
         "horizon", lambda: max(_times(view, "time IS NOT NULL", "time DESC LIMIT 1"), default=0)
@@ -90,62 +56,36 @@ def _times(view: View, condition: str, order: str, *bounds: int | None) -> list[
     return [time for (time,) in view.db.sql.execute(query, bounds)]
 
 
-def top_stories(view: View, selection: Selection, page: Page) -> list[int]:
-    return _ranked(view, "story", f"({_coverage(view, selection)})", selection, page)
-
-
-def top_topics(view: View, selection: Selection, page: Page) -> list[int]:
-    topics = f"""(SELECT {view.topic_of("covered.story")} AS topic,
-        sum(reports) AS reports, sum(originals) AS originals, sum(articles) AS articles
-        FROM ({_coverage(view, selection)}) AS covered GROUP BY 1 HAVING topic > 0)"""
-    return _ranked(view, "topic", topics, selection, page)
-
-
-def _coverage(view: View, selection: Selection) -> str:
-    """Each story's counts. Only the stories that the view has changed need its slower query."""
-    counts = "story, sum(report) AS reports, sum(original = 0) AS originals, count(*) AS articles"
-    # Reading the index of stories whole saves a sort. For a short period, that of times is far less to read.
-    by_story = selection.topic is not None or _is_wide(view, selection)
-    bound = "1" if by_story or selection.until is not None else f"time <= {_horizon(view):d}"
-    changed = listed(view.recall("changed", view.changed_stories))
-    # The count keeps SQLite from making the tests of a story on each of its articles.
-    story = "iif(count(*), story, 0)"
-    stored = f"""SELECT {counts} FROM placements INDEXED BY placements_by_{"story" if by_story else "time"}
-        WHERE {view.where(replace(selection, muted=True))} AND {bound} AND {view.known} GROUP BY story
-        HAVING {story} NOT IN ({changed}) AND {story} > 0 AND {view.audible(selection, story)}"""
-    if not changed:
-        return stored
-    theirs = view.placements("story, report, original", selection, f"story IN ({changed})", by_story=True)
-    return f"{stored} UNION ALL SELECT {counts} FROM {theirs} GROUP BY story HAVING {story} > 0"
-
-
-def _is_wide(view: View, selection: Selection) -> bool:
-    """Whether the period holds over a quarter of what is stored, to judge by when articles arrived."""
-    if selection.since is None:
-        return True
-    last = view.position
-    if selection.until is not None:
-        last = cut.at_time(view.db, selection.until, last).position
-    first = cut.at_time(view.db, selection.since - 1, last).position
-    return 4 * (last - first) > log.last_position(view.db)
-
-
-def _ranked(view: View, level: str, groups: str, selection: Selection, page: Page) -> list[int]:
-    # Where most articles are routine, the rest are of the same kind and came before it was known as such.
-    query = f"""SELECT {level} FROM {groups}
-        ORDER BY 3 * reports >= originals DESC, reports DESC, articles DESC, {level} DESC {page.sql}"""
-    return view.recall(
-        (query, selection), lambda: [group for (group,) in view.db.sql.execute(query, selection.parameters)]
-    )
-
-
 def members(view: View, selection: Selection) -> Members:
-    def read() -> Members:
-        columns = "position, time, report, source, story"
-        parts = [view.db.columns(columns, part, selection.parameters) for part in view.parts(selection)]
-        return Members(*(list(chain(*column)) for column in zip(*parts, strict=True)))
+    return view.recall(("members", selection), lambda: Members.joined(_members(view, selection)))
 
-    return view.recall(("members", selection), read)
+
+def _members(view: View, selection: Selection) -> list[Members]:
+    """From memory, but for the past, an outlet, and the stories that lost or gained single articles."""
+    parameters, remembered, rest = selection.parameters, list[Members](), "1"
+    if not view.cut and selection.source is None and (stories := _selected(view, selection)) is not None:
+        moved = view.changed_by_moves.intersection(stories)
+        whole = [story for story in stories if story not in moved and story not in view.merged]
+        remembered = view.memory.members(whole)
+        parts = {part: heir for part, heir in view.merged.items() if heir in whole}
+        for part, heir in zip(view.memory.members(parts), parts.values(), strict=True):
+            remembered.append(replace(part, stories=[heir] * len(part.stories)))
+        remembered = [some for one in remembered if (some := one.between(selection.since, selection.until))]
+        if not moved:
+            return remembered
+        selection, rest = replace(selection, topic=None, muted=True), f"story IN ({listed(moved)})"
+    queries = view.parts(selection, rest, by_story=rest != "1")
+    return remembered + [Members(*view.db.columns(COLUMNS, query, parameters)) for query in queries]
+
+
+def _selected(view: View, selection: Selection) -> list[int] | None:
+    """The stories that it takes articles from, if it names a story or a topic and not both."""
+    if selection.topic is None:
+        return None if selection.story is None else [selection.story]
+    if selection.story is not None:
+        return None
+    rows = f"({view.stories_in(':topic')}) WHERE {view.audible(selection, 'story')}"
+    return view.db.columns("story", rows, {"topic": selection.topic})[0]
 
 
 def reports_around(view: View, selection: Selection, middle: int) -> tuple[int, int]:
@@ -154,12 +94,6 @@ def reports_around(view: View, selection: Selection, middle: int) -> tuple[int, 
         FROM {view.placements("time", selection, "report")}"""
     later, earlier = view.db.sql.execute(query, selection.parameters | {"middle": middle}).fetchone()
     return int(later), int(earlier)
-
-
-def beginning(view: View, story: int) -> int | None:
-    query = f"SELECT min(time) FROM {view.placements('time', Selection(story=story))}"
-    first: int | None = view.db.sql.execute(query, {"story": story}).fetchone()[0]
-    return first
 
 
 def positions(view: View, selection: Selection) -> list[int]:

@@ -143,6 +143,7 @@ def forget_decisions(db: Database) -> None:
     for table in schema.DECIDED:
         db.sql.execute(f"DELETE FROM {table}")
     db.sql.execute("DELETE FROM meta WHERE name = 'learned' OR name GLOB 'snapshot_*' OR name GLOB 'hive_*'")
+    db.set_meta("rebuilds", (db.meta("rebuilds") or 0) + 1)  # It tells readers to forget them too.
 
 
 def rows(db: Database, text_limit: int) -> Iterator[Row]:

@@ -1,9 +1,12 @@
 """Which articles a listing counts, and which part of it is wanted."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
+from typing import TypeVar
 
 from newshive.errors import InputError
 from newshive.urls import outlet_named
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -24,7 +27,9 @@ class Selection:
     @property
     def parameters(self) -> dict[str, object]:
         # A file may name its outlets in any way, so `source` is also tried as it was given.
-        return asdict(self) | {"outlet": self.source and outlet_named(self.source)}
+        outlet = self.source and outlet_named(self.source)
+        # `asdict` would copy each value, which takes longer than a small query.
+        return {name: getattr(self, name) for name in self.__dataclass_fields__} | {"outlet": outlet}
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +42,9 @@ class Page:
             raise InputError(f"The limit cannot be {self.limit!r}. Give a count, or None for all.")
         if not _is_count(self.offset):
             raise InputError(f"The offset cannot be {self.offset!r}. Give how many to pass over.")
+
+    def of(self, whole: list[T]) -> list[T]:
+        return whole[self.offset :][: self.limit]
 
     @property
     def sql(self) -> str:
