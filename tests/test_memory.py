@@ -33,7 +33,7 @@ def test_a_lasting_reader_keeps_up_with_articles_and_corrections(method, tmp_pat
                 with suppress(InputError):  # The hive's stories are its topics, so these may be one by now.
                     adding.corrections.merge(topics[4].id, into=topics[5].id)
             with Newshive(path) as fresh:
-                # With `as_of`, nothing is read through the memory of stories.
+                # With `as_of`, the stories are counted by a query of their own.
                 assert answers(lasting) == answers(fresh, as_of=fresh.overview().mark)
 
 

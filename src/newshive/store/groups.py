@@ -61,9 +61,9 @@ def members(view: View, selection: Selection) -> Members:
 
 
 def _members(view: View, selection: Selection) -> list[Members]:
-    """From memory, but for the past, an outlet, and the stories that lost or gained single articles."""
+    """From memory, but for an outlet and for the stories that lost or gained single articles."""
     parameters, remembered, rest = selection.parameters, list[Members](), "1"
-    if not view.cut and selection.source is None and (stories := _selected(view, selection)) is not None:
+    if selection.source is None and (stories := _selected(view, selection)) is not None:
         moved = view.changed_by_moves.intersection(stories)
         whole = [story for story in stories if story not in moved and story not in view.merged]
         remembered = view.memory.members(whole)
@@ -71,6 +71,8 @@ def _members(view: View, selection: Selection) -> list[Members]:
         for part, heir in zip(view.memory.members(parts), parts.values(), strict=True):
             remembered.append(replace(part, stories=[heir] * len(part.stories)))
         remembered = [some for one in remembered if (some := one.between(selection.since, selection.until))]
+        if view.cut:
+            remembered = [one.up_to(view.position) for one in remembered]
         if not moved:
             return remembered
         selection, rest = replace(selection, topic=None, muted=True), f"story IN ({listed(moved)})"

@@ -44,8 +44,16 @@ class Members:
             return None
         if first <= self.life[0] and self.life[1] <= last and self._all_dated:
             return self
-        inside = [time is not None and first <= time <= last for time in self.times]
-        return Members(*(list(compress(column, inside)) for column in self.columns))
+        return self._those([time is not None and first <= time <= last for time in self.times])
+
+    def up_to(self, last: int) -> "Members":
+        """Those that had arrived by that position."""
+        if not self.positions or max(self.positions) <= last:
+            return self
+        return self._those([position <= last for position in self.positions])
+
+    def _those(self, chosen: list[bool]) -> "Members":
+        return Members(*(list(compress(column, chosen)) for column in self.columns))
 
     @cached_property
     def life(self) -> tuple[int, int] | None:
