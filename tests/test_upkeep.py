@@ -62,6 +62,24 @@ def test_a_backup_overwrites_only_an_idle_database(sample_news, sample_db, tmp_p
     assert (tmp_path / "notes.txt").read_text() == "Mine"
 
 
+def test_a_backup_replaces_only_an_earlier_one_of_the_same_database(tmp_path, sample):
+    live, copy = tmp_path / "live.db", tmp_path / "copy.db"
+    with Newshive(live) as news:
+        news.add(sample[:5])
+        news.backup(copy)
+        news.add(sample[5:9])
+        news.backup(copy)
+    with Newshive(copy) as restored, pytest.raises(InputError, match="no earlier backup"):
+        restored.backup(live)
+    with Newshive() as stranger:
+        stranger.add(sample[9:30])
+        with pytest.raises(InputError, match="no earlier backup"):
+            stranger.backup(copy)
+    for path in (live, copy):
+        with Newshive(path) as news:
+            assert news.overview().articles == 9
+
+
 def test_pruning_drops_text_and_space_and_changes_nothing_else(tmp_path, method, caplog):
     caplog.set_level("INFO")
     rows = with_texts(invented_stream(500, per_day=50))

@@ -31,7 +31,7 @@ TEST = Words(title="Test alert", body="Alerts from newshive will arrive here.")
 def burst(burst: Burst, cited: Sequence[Article]) -> Words:
     where = f"within topic {burst.topic}" if burst.scope == "local" else "in all news"
     lead = f"{burst.observed} reports against {rounded(burst.expected)} expected {where} ({burst.id})."
-    return Words(title=f"Burst: {_inert(burst.title)}", body=_citing(lead, cited))
+    return Words(title=f"Burst: {_inert(burst.label)}", body=_citing(lead, cited))
 
 
 def story(id: str, cited: Sequence[Article]) -> Words:

@@ -74,6 +74,11 @@ def known(db: Database, digests: Sequence[bytes]) -> dict[bytes, tuple[str, int 
     return {digest: (title, published) for digest, title, published in db.sql.execute(query, digests)}
 
 
+def digest_at(db: Database, position: int) -> bytes | None:
+    digest: bytes | None = db.value("SELECT digest FROM articles WHERE position = ?", position)
+    return digest
+
+
 def position_of(db: Database, digest: bytes) -> int:
     return db.value("SELECT position FROM articles WHERE digest = ?", digest) or 0
 
