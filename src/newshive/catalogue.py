@@ -27,7 +27,6 @@ from newshive.store.views import view_of
 SPANS = 16
 _BACKGROUND = 1200
 SAMPLE = 56
-_label = lru_cache(maxsize=2048)(Labeller.label)
 _labeller_for = lru_cache(maxsize=8)(Labeller)
 
 _WHERE_TO_LOOK = {
@@ -148,9 +147,7 @@ class Catalogue:
         raised, at = stored.burst, stored.burst.detected
         # With no background, the title depends on nothing that came after the burst.
         telling = bursts.placed_in_story(self.view, raised) or raised.articles
-        title, words = _label(
-            _labeller_for(()), tuple(articles.headlines(self.view, sample(telling, SAMPLE)))
-        )
+        title, words = _labeller_for(()).label(articles.headlines(self.view, sample(telling, SAMPLE)))
         times, start = bursts.times(self.view, raised)
         now, names = groups.span(self.view)[1], self.view.marks["story"].names
         peak, end = course.peak_and_end(times, at, now)
@@ -217,7 +214,7 @@ class Catalogue:
         )
         labeller = Labeller(articles.openings(self.view, of_the_log(self.view.position, _BACKGROUND // 4)))
         own = units(articles.openings(self.view, [position])[0])
-        _, shared = labeller.label(articles.openings(self.view, sample(others, SAMPLE // 2)), among=own)
+        _, shared = labeller.label_among(articles.openings(self.view, sample(others, SAMPLE // 2)), own)
         how: How
         if story:
             how = "joined" if score else "reprint" if original else "began" if placed else "reorganised"
@@ -263,7 +260,7 @@ class Catalogue:
         )
 
     def _facts(self, members: Members, period: Period, name: str | None) -> dict[str, Any]:
-        title, words = _label(self.labeller, tuple(self.headlines(members)))
+        title, words = self.labeller.label(self.headlines(members))
         life = members.life
         return {
             "title": name or title,

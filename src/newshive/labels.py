@@ -48,16 +48,27 @@ _Place = tuple[str, int, int]
 """A headline, and a span of it."""
 
 
+Label = tuple[str, tuple[str, ...]]
+_LABELS_KEPT = 512
+
+
 class Labeller:
     def __init__(self, background: Sequence[str]) -> None:
         """`background` is a sample of all the news, which tells what is common."""
         self._size = len(background)
         self._counts = Counter(chain.from_iterable(map(units, background)))
+        self._labels: dict[tuple[str, ...], Label] = {}
 
-    def label(
-        self, headlines: Sequence[str], among: Collection[str] | None = None
-    ) -> tuple[str, tuple[str, ...]]:
-        """The most representative headline and the story words, which grow from units `among` those given."""
+    def label(self, headlines: Sequence[str]) -> Label:
+        """The most representative headline and the story words."""
+        if (label := self._labels.get(key := tuple(headlines))) is None:
+            if len(self._labels) >= _LABELS_KEPT:
+                self._labels.clear()
+            label = self._labels[key] = self.label_among(headlines, None)
+        return label
+
+    def label_among(self, headlines: Sequence[str], among: Collection[str] | None) -> Label:
+        """The story words grow from the units given, or else from any."""
         spans = [units(headline) for headline in headlines]
         counts = Counter(chain.from_iterable(spans))
         scores = {
