@@ -31,7 +31,7 @@ def related(catalogue: Catalogue, number: int, members: Members) -> tuple[Relate
         likeness = sum(shared.values()) / (math.hypot(*own.values()) * math.hypot(*theirs.values()) or 1)
         if likeness >= _LEAST_LIKENESS:
             most = max(shared.values())
-            _, words = catalogue.labeller.label(
+            _, words = catalogue.labeller.label_among(
                 headlines, {unit for unit in shared if shared[unit] > most / 4}
             )
             found.append((likeness, Related(catalogue.topic(other, Selection()), words[:3])))
