@@ -5,11 +5,13 @@ from itertools import pairwise
 from statistics import fmean
 
 import pytest
+from aiohttp import web
 from hive_trial import LEAST_PRECISION, MOST_COMMUNITIES, SETS, correct, crawl, precision_and_recall, read_set
 from web_support import BODY, answer, page, paths
 
 from newshive import Hive, InputError, Layout, Newshive
 from newshive.errors import FetchError
+from newshive.fetch import _hosts
 from newshive.read import read_records
 
 NOW = 2_000_000_000
@@ -103,6 +105,58 @@ def test_a_site_that_gives_nothing_is_explained(serve):
             news.crawl(serve({"/": answer(503)}).url, delay=0)
         with pytest.raises(InputError, match="not a web address"):
             news.crawl("ftp://127.0.0.1/")
+
+
+def failing(site, fail, times):
+    """The first requests for articles fail."""
+    left = iter(range(times, 0, -1))
+    for path, body in list(site.routes.items()):
+        if path[1:].isdecimal():
+            site.routes[path] = lambda request, body=body: (
+                fail(request) if next(left, 0) else web.Response(body=body)
+            )
+    return site
+
+
+def drop(request):
+    request.transport.close()
+    return web.Response()
+
+
+@pytest.mark.parametrize(("fail", "times"), [(answer(429, Retry_After="1"), 1), (drop, 4)])
+def test_a_short_pause_or_outage_is_waited_out(serve, monkeypatch, fail, times):
+    monkeypatch.setattr(_hosts, "_REST", 0.3)
+    with Newshive() as news:
+        crawled = news.crawl(failing(serve(routes()), fail, times).url, turns=100, delay=0)
+    assert (crawled.articles, crawled.turns_left, crawled.halted) == (6, 0, None)
+
+
+@pytest.mark.parametrize("fail", [answer(429, Retry_After="3600"), drop])
+def test_a_long_pause_or_outage_stops_the_crawl_and_keeps_its_turns(serve, monkeypatch, fail):
+    monkeypatch.setattr(_hosts, "_REST", 0.3)
+    site = failing(serve(routes(count=20)), fail, 1000)
+    with Newshive() as news:
+        crawled = news.crawl(site.url, turns=100, delay=0)
+        assert f"127.0.0.1:{site.port}" in crawled.halted
+        assert crawled.turns_left > 50
+        site.routes |= routes(count=20)
+        again = news.crawl(site.url, turns=100, delay=0, clock=lambda: NOW)
+    assert (again.articles, again.turn.number) == (20, 100)
+
+
+def test_a_crawl_delay_uses_up_no_turns(serve):
+    site = serve(routes() | {"/robots.txt": "User-agent: *\nCrawl-delay: 1.7"})
+    with Newshive() as news:
+        assert news.crawl(site.url, turns=2, delay=0).requests == 3
+
+
+def test_a_failed_page_is_not_cached(serve):
+    site = serve(routes() | {"/2": answer(500)})
+    with Newshive() as news:
+        assert news.crawl(site.url, turns=100, delay=0).articles == 5
+        assert paths(site).count("/2") <= 2
+        site.routes |= routes()
+        assert news.crawl(site.url, turns=100, delay=0).articles == 1
 
 
 def test_the_command(cli, serve):

@@ -86,3 +86,5 @@ class Crawled:
     articles: int = 0
     revisions: int = 0
     failures: list[Failure] = field(default_factory=list)
+    halted: str | None = None
+    """Why its sites allowed it to go no further. The turns that are left are kept."""

@@ -11,6 +11,7 @@ from newshive.cli import options, settings
 from newshive.cli.adding import front_page
 from newshive.cli.signals import stopping
 from newshive.cli.terminal import say
+from newshive.errors import FetchError
 from newshive.swarming import TURNS
 from newshive.wording import counted
 
@@ -43,3 +44,5 @@ def crawl(urls: tuple[str, ...], turns: int, delay: float, db: Path, **given: An
         if crawled.turns_left:
             say(f"Stopped with {counted(crawled.turns_left, 'turn')} left. The same command carries on.")
         front_page(news, db)
+    if crawled.halted:
+        raise FetchError(f"{crawled.halted} Try again later.")

@@ -67,6 +67,11 @@ class Fetcher:
         """Leave an address's host alone, as it asked of an earlier fetcher."""
         self._host(web_url(url)).pause(seconds)
 
+    def wait(self, url: str) -> float:
+        """Seconds for which its host's delay or pause would hold a request back. Any thread may ask."""
+        host = self._hosts.get(web_url(url).host_port_subcomponent or "")
+        return max(0, host.wait()) if host else 0
+
     async def get(self, url: str, known: Validators | None = None) -> Response:
         """Fetch an address, or raise a FetchError. With `known`, the answer may be `not_modified`."""
         self._sweep()

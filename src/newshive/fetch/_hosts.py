@@ -36,7 +36,7 @@ class Host:
         self._paused_until = time.monotonic() + seconds
 
     def is_idle(self) -> bool:
-        return not self._queue.locked() and self._wait() < -_REST
+        return not self._queue.locked() and self.wait() < -_REST
 
     @asynccontextmanager
     async def turn(self) -> AsyncIterator[float]:
@@ -47,7 +47,7 @@ class Host:
                 raise HostDownError(
                     f"{self._name} failed to answer its last {self._failures} requests.", rest
                 )
-            while (wait := self._wait()) > 0:
+            while (wait := self.wait()) > 0:
                 if wait > max(self._limits.patience, self._limits.delay):
                     raise PausedError(
                         f"{self._name} asks to be left alone for {wait:.0f} s more.", wait, self._name
@@ -63,6 +63,6 @@ class Host:
             finally:
                 self._last_end = time.monotonic()
 
-    def _wait(self) -> float:
+    def wait(self) -> float:
         ready = self._last_end + max(self._limits.delay, self.crawl_delay)
         return max(ready, self._paused_until) - time.monotonic()

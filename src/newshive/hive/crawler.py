@@ -16,10 +16,11 @@ from newshive.collect.causes import failure
 from newshive.collect.filing import Organise, fetched_row
 from newshive.collect.network import Network
 from newshive.collect.roster import typed_url
-from newshive.errors import FetchError, InputError
+from newshive.errors import FetchError, HostDownError, InputError
 from newshive.fetch import PausedError, Validators
 from newshive.hive import keeping, view
 from newshive.hive.colony import Colony
+from newshive.hive.setbacks import Setbacks, may_pass
 from newshive.moments import MINUTE
 from newshive.rows import Row
 from newshive.script import headline
@@ -69,7 +70,9 @@ class Crawler:
         """Whether each site that has been asked answered within its turn the last time."""
         self._asked: set[str] = set()
         """The sites that were asked in this turn."""
-        self._paused: dict[str, int] = {}
+        self._yielding: set[str] = set()
+        """The sites that have given a page to go on from."""
+        self._setbacks = Setbacks()
         self._drafts: list[tuple[Page, Row]] = []
         self._crawled = Crawled(turns_left=0)
 
@@ -93,10 +96,14 @@ class Crawler:
                 self._reach(page)
             crawled.turn = view.turn(self._colony.turn(roaming, self._now))
             crawled.turns_left -= 1
+            idle = not self._under_way
             if self._collect(stop) and (fruitful := fruitful + 1) % _SAVE_EVERY == 0:
                 self._save(turns)
             crawled.dances = dances(self._colony.swarm.agents)
             on_turn(crawled)
+            if crawled.turns_left and not self._wait_for_sites(idle, stop):
+                crawled.halted = " ".join(self._setbacks.given_up.values())
+                break
         self._save(turns)
         return crawled
 
@@ -108,11 +115,28 @@ class Crawler:
             for page in self._starts:
                 self._reach(page)
             self._collect(stop)
-            if any(page.fetched and (page.links or page.reading) for page in self._starts):
+            if self._yielding:
                 return
-            if all(page.fetched for page in self._starts):
+            if not any(map(self._is_to_come, self._starts)):
                 reasons = " ".join(failed.message for failed in self._crawled.failures[:3])
                 raise FetchError(f"There is nothing to crawl. {reasons or 'No link stays on the site.'}")
+            if not self._under_way:
+                stop.wait(self._setbacks.shortest_pause())
+
+    def _is_to_come(self, page: Page) -> bool:
+        setbacks = self._setbacks
+        return not (
+            page.fetched or page in setbacks.set_aside or outlet_of(page.url or "") in setbacks.given_up
+        )
+
+    def _wait_for_sites(self, idle: bool, stop: threading.Event) -> bool:
+        """Keeps a pause from using up the turns. Returns whether any site is left."""
+        setbacks = self._setbacks
+        if self._yielding <= setbacks.given_up.keys():
+            return False
+        if idle or all(map(setbacks.is_closed, self._yielding)):
+            stop.wait(setbacks.shortest_pause())
+        return True
 
     def _reach(self, page: Page) -> Access:
         """A stale copy serves while its host has no room."""
@@ -121,7 +145,8 @@ class Crawler:
         site = outlet_of(page.url)
         if site in self._under_way and self._under_way[site][0] is page:
             return "awaited"
-        if site in self._under_way or site not in self._sites or self._paused.get(site, 0) > self._now:
+        held_back = page in self._setbacks.set_aside or self._setbacks.is_closed(site)
+        if site in self._under_way or site not in self._sites or held_back:
             return "ready" if page.fetched or page.reading else "barred"
         look = visits.look_at(self._network.fetcher, page.url, Validators(*page.validators), "UTC")
         self._under_way[site] = page, self._network.start(look)
@@ -133,15 +158,22 @@ class Crawler:
         """Ends a turn, and returns whether any answer came."""
         expected = {site for site in self._asked if self._prompt.get(site, True)}
         if expected:  # A site's first answer comes after that for its robots.txt.
-            self._await(expected, self._delay * (1 if expected <= self._prompt.keys() else 2) + _PROMPT, stop)
+            delays = 1 if expected <= self._prompt.keys() else 2
+            self._await(expected, self._delay_of(expected) * delays + _PROMPT, stop)
         elif self._under_way:  # The turn keeps its usual length, or slow sites would see none of the crawl.
-            self._await(set(self._under_way), self._delay + _HEED, stop, any_one=True)
+            late = set(self._under_way)
+            self._await(late, self._delay_of(late) + _HEED, stop, any_one=True)
         answered = [site for site, (_, future) in self._under_way.items() if future.done()]
         self._prompt |= {site: site in answered for site in self._asked}
         self._asked.clear()
         for page, future in map(self._under_way.pop, answered):
             self._note(page, future.exception() or future.result())
         return bool(answered)
+
+    def _delay_of(self, sites: set[str]) -> float:
+        """A Crawl-delay lengthens the turn: a request that is held back is not late."""
+        urls = (self._under_way[site][0].url or "" for site in sites)
+        return max(self._delay, *map(self._network.fetcher.wait, urls))
 
     def _await(self, sites: set[str], patience: float, stop: threading.Event, any_one: bool = False) -> None:
         pending, deadline = {self._under_way[site][1] for site in sites}, time.monotonic() + patience
@@ -153,26 +185,41 @@ class Crawler:
                 deadline = max(deadline, time.monotonic() + _PROMPT)
 
     def _note(self, page: Page, result: visits.Looked | BaseException) -> None:
-        url, page.fetched = page.url or "", self._now
+        url = page.url or ""
+        if isinstance(result, BaseException) and may_pass(result):
+            self._note_setback(page, url, result)
+            return
+        page.fetched = self._now
         self._space.changed.add(page.number)
+        self._setbacks.note_answer(outlet_of(url))
         if isinstance(result, BaseException):
             self._crawled.failures.append(failure(url, result))
-            if isinstance(result, PausedError):
-                until = self._paused[outlet_of(url)] = int(self._clock()) + math.ceil(result.retry_after) + 1
-                with self._db.writing():
-                    sources.pause(self._db, result.origin, until)
             return
+        # A second try has made up for the first.
+        self._crawled.failures = [failed for failed in self._crawled.failures if failed.address != url]
         page.validators = result.validators.etag, result.validators.last_modified
         if not (found := result.page):
             return
         if found.outlet and page in self._starts:
             self._sites.add(found.outlet)
-        if found.outlet not in self._sites:
+        if not found.outlet or found.outlet not in self._sites:
             return
         if not found.not_article:
             self._note_article(page, found)
         own = (link for link in found.links if outlet_of(link.url) in self._sites)
         self._space.link(page, [self._space.page_at(link.url, link.text[:300]) for link in own])
+        if page.links or page.reading:
+            self._yielding.add(found.outlet)
+
+    def _note_setback(self, page: Page, url: str, error: BaseException) -> None:
+        self._setbacks.note_failure(outlet_of(url), page, error)
+        if isinstance(error, HostDownError):
+            self._crawled.requests -= 1  # It was not sent.
+        else:
+            self._crawled.failures.append(failure(url, error))
+        if isinstance(error, PausedError):
+            with self._db.writing():
+                sources.pause(self._db, error.origin, int(self._clock()) + math.ceil(error.retry_after) + 1)
 
     def _note_article(self, page: Page, found: extract.Page) -> None:
         url = found.url or page.url or ""
