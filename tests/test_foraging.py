@@ -7,7 +7,7 @@ import pytest
 from conftest import invented_word
 from hive_foraging import POLICIES
 from hive_wire import Wire
-from web_support import item, page, paths, rss
+from web_support import answer, item, page, paths, rss
 
 from newshive import Newshive, Rule
 from newshive.collect.calls import followed_words, rising_words
@@ -82,7 +82,11 @@ def test_watch_finds_a_followed_story_that_the_feed_does_not_list(serve, tmp_pat
     dated = f'<meta property="article:published_time" content="{to_datetime(NOW).isoformat()}">'
     titles = {"/listed": "Harbour bridge reopens today", "/found": "Ferry sinks off Corvath at dawn"}
     titles |= {f"/{at}": text for at, text in enumerate(noise(6))}
-    targets = titles | {f"{other.url}/away": "Corvath ferry on another site"}
+    targets = titles | {
+        f"{other.url}/away": "Corvath ferry on another site",
+        "/out": "Corvath ferry by a partner",
+    }
+    site.routes["/out"] = answer(302, Location=f"{other.url}/away")
     site.routes |= {path: page(title=title, head=dated) for path, title in titles.items()}
     site.routes["/"] = "".join(f'<p><a href="{url}">{text}</a></p>' for url, text in targets.items())
     site.routes["/feed"] = rss(item(f"{site.url}/listed", titles["/listed"], NOW))
@@ -91,7 +95,8 @@ def test_watch_finds_a_followed_story_that_the_feed_does_not_list(serve, tmp_pat
     def told(update):
         updates.append(update)
         if len(updates) >= 100 or (
-            len(updates) >= 6 and (forage == "off" or sum(one.foraged for one in updates))
+            len(updates) >= 6
+            and (forage == "off" or (sum(one.foraged for one in updates) and "/out" in paths(site)))
         ):
             stop.set()
 
@@ -107,6 +112,7 @@ def test_watch_finds_a_followed_story_that_the_feed_does_not_list(serve, tmp_pat
         watched = news.watch(delay=0, forage=forage, clock=clock, on_update=told, stop=stop)
         stored, view = {article.title: article for article in news.articles()}, news.hive()
     assert not other.log
+    assert ("/out" in paths(site)) == (forage != "off")
     assert paths(site).count("/listed") == 1
     assert (titles["/found"] in stored, bool(watched.foraged)) == (forage != "off",) * 2
     assert forage != "greedy" or "Corvath" in [dance.word for dance in view.dances]

@@ -159,6 +159,17 @@ def test_a_failed_page_is_not_cached(serve):
         assert news.crawl(site.url, turns=100, delay=0).articles == 1
 
 
+def test_only_a_start_may_redirect_to_another_site(serve):
+    other, site = serve(routes()), serve(routes())
+    site.routes |= {"/1": answer(302, Location=f"{other.url}/1"), "/2": answer(301, Location="/new")}
+    site.routes["/new"] = routes()["/2"]
+    with Newshive() as news:
+        crawled = news.crawl(serve({"/": answer(301, Location=site.url)}).url, turns=100, delay=0)
+    assert not other.log
+    assert crawled.articles == 5
+    assert "redirected off the site" in [failed.cause for failed in crawled.failures]
+
+
 def test_the_command(cli, serve):
     done = cli("crawl", serve(routes()).url, "--delay", 0, "--turns", 60, "--agents", 10, "--seed", 3)
     assert "dancing" in done.stderr

@@ -60,6 +60,10 @@ class RedirectError(FetchError):
     """The redirects go on past the limit."""
 
 
+class OffSiteError(FetchError):
+    """A redirect leads off the sites that the fetch was to stay on, and was not followed."""
+
+
 class StatusError(FetchError):
     """The server answered with an error, whose code is `status`."""
 

@@ -12,6 +12,7 @@ _CAUSES = {
     errors.AddressError: "address refused",
     errors.TooLargeError: "too large",
     errors.RedirectError: "endless redirects",
+    errors.OffSiteError: "redirected off the site",
     errors.NewshiveError: "unreadable",
 }
 

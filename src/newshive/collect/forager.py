@@ -66,7 +66,9 @@ class Forager:
         for outlet in sorted(free, key=lambda one: self._offered.get(one, 0))[:_SITES_AT_ONCE]:
             self._offered[outlet], site = now, self._sites[outlet]
             if url := self._choose(site, now):
-                look = visits.look_at(self._network.fetcher, url, Validators(), site.source.timezone)
+                look = visits.look_at(
+                    self._network.fetcher, url, Validators(), site.source.timezone, {outlet}
+                )
                 self._under_way[outlet] = url, self._network.start(look)
 
     def save(self) -> None:

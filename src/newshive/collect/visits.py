@@ -1,6 +1,7 @@
 """Fetches and extracts one source or one page. Nothing here touches the store."""
 
 import asyncio
+from collections.abc import Container
 from dataclasses import dataclass, field
 from datetime import tzinfo
 from typing import NamedTuple
@@ -102,8 +103,10 @@ async def look(fetcher: Fetcher, link: Link, timezone: str) -> Looked:
     return await look_at(fetcher, link.key, unchanged(link).validators, timezone)
 
 
-async def look_at(fetcher: Fetcher, url: str, known: Validators, timezone: str) -> Looked:
-    response = await fetcher.get(url, known)
+async def look_at(
+    fetcher: Fetcher, url: str, known: Validators, timezone: str, sites: Container[str] | None = None
+) -> Looked:
+    response = await fetcher.get(url, known, sites)
     page = None if response.not_modified else await _page(response, find_zone(timezone))
     return Looked(page, response.validators)
 

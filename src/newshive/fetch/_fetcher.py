@@ -2,13 +2,13 @@
 
 import asyncio
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Self
 
 from yarl import URL
 
-from newshive.errors import FetchError, RedirectError, RobotsError, StatusError, TooLargeError
+from newshive.errors import FetchError, OffSiteError, RedirectError, RobotsError, StatusError, TooLargeError
 from newshive.fetch import _robots
 from newshive.fetch._addresses import Guard, web_url
 from newshive.fetch._headers import conditions, retry_after, validators
@@ -17,6 +17,7 @@ from newshive.fetch._records import Limits, Response, Validators
 from newshive.fetch._robots import Robots
 from newshive.fetch._transport import AGENT, Answer, Transport
 from newshive.moments import DAY, MINUTE
+from newshive.urls import normalise_url, outlet_of
 
 _PERMANENT = (301, 308)
 _REDIRECTS = (*_PERMANENT, 302, 303, 307)
@@ -72,12 +73,17 @@ class Fetcher:
         host = self._hosts.get(web_url(url).host_port_subcomponent or "")
         return max(0, host.wait()) if host else 0
 
-    async def get(self, url: str, known: Validators | None = None) -> Response:
-        """Fetch an address, or raise a FetchError. With `known`, the answer may be `not_modified`."""
+    async def get(
+        self, url: str, known: Validators | None = None, sites: Container[str] | None = None
+    ) -> Response:
+        """Fetch an address, or raise a FetchError. With `known`, the answer may be `not_modified`.
+
+        With `sites`, redirects are followed only to those outlets.
+        """
         self._sweep()
         known, size = known or Validators(), self._limits.size
         asked = conditions(known)
-        final, answer, hops = await self._follow(web_url(url), asked, size, obey_robots=True)
+        final, answer, hops = await self._follow(web_url(url), asked, size, obey_robots=True, sites=sites)
         host, unchanged = final.host_port_subcomponent, answer.status == 304 and bool(asked)
         if not (200 <= answer.status < 300 or unchanged):
             raise StatusError(
@@ -101,7 +107,13 @@ class Fetcher:
         return (await self._robots(web_url(url))).sitemaps
 
     async def _follow(
-        self, url: URL, headers: Mapping[str, str], size: int, *, obey_robots: bool
+        self,
+        url: URL,
+        headers: Mapping[str, str],
+        size: int,
+        *,
+        obey_robots: bool,
+        sites: Container[str] | None = None,
     ) -> tuple[URL, Answer, list[int]]:
         start, seconds = url.host_port_subcomponent, self._limits.seconds
         hops: list[int] = []
@@ -125,6 +137,9 @@ class Fetcher:
             if answer.status not in _REDIRECTS or "Location" not in answer.headers:
                 return url, answer, hops
             url, seconds = web_url(answer.headers["Location"], url), seconds - answer.seconds
+            origin = f"{url.origin()}/"
+            if sites is not None and outlet_of(normalise_url(origin) or origin) not in sites:
+                raise OffSiteError(f"{name} redirects to another site, {url.host_port_subcomponent}.")
             hops.append(answer.status)
         raise RedirectError(f"{start} redirects more than {self._limits.redirects} times.")
 
