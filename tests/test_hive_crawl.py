@@ -170,6 +170,18 @@ def test_only_a_start_may_redirect_to_another_site(serve):
     assert "redirected off the site" in [failed.cause for failed in crawled.failures]
 
 
+def test_a_later_crawl_finds_a_new_site_and_a_known_sites_news(serve):
+    known, new = serve(routes(count=30)), serve(routes("River", count=10))
+    with Newshive(method=Hive(seed=3, agents=20)) as news:
+        news.crawl(known.url, turns=40, delay=0, clock=lambda: NOW)
+        assert news.crawl(new.url, turns=15, delay=0, clock=lambda: NOW).articles == 10
+        titles = {f"/vote{n}": f"Council elects its mayor in round {n}" for n in range(10)}
+        known.routes |= {path: page(title=title) for path, title in titles.items()}
+        known.routes["/"] = "".join(f'<p><a href="{path}">{title}</a></p>' for path, title in titles.items())
+        news.crawl(known.url, turns=15, delay=0, clock=lambda: NOW + 86_400)
+        assert {article.title for article in news.articles()} >= set(titles.values())
+
+
 def test_the_command(cli, serve):
     done = cli("crawl", serve(routes()).url, "--delay", 0, "--turns", 60, "--agents", 10, "--seed", 3)
     assert "dancing" in done.stderr

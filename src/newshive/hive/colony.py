@@ -46,6 +46,10 @@ class Colony:
             self.turn(roaming, None)
         self.save()
 
+    def call_home(self) -> None:
+        """The agents drop their words and places. The graph stays."""
+        self.swarm = Swarm(self._settings, self.chance)
+
     def turn(self, meadow: Meadow, time: int | None) -> hive.StoredTurn:
         self._turn += 1
         self._turns.append((self._turn, time, *self.swarm.turn(meadow)))

@@ -27,6 +27,7 @@ from newshive.script import headline
 from newshive.store import hive, log, revisions, sources
 from newshive.store.database import Database
 from newshive.swarm.agents import dances
+from newshive.swarm.frontier import HEADLINE
 from newshive.swarm.roaming import Access, Roaming
 from newshive.swarm.space import Page
 from newshive.swarming import Crawled
@@ -86,14 +87,20 @@ class Crawler:
             asked, left = hive.recalled(self._db, "crawl") or (0, 0)
             for origin, until in sources.pauses(self._db, self._now):
                 self._network.fetcher.pause(origin, until - self._now)
-        crawled = self._crawled = Crawled(turns_left=left if left and asked == turns else turns)
+        resumed, returning = bool(left) and asked == turns, bool(self._space.pages)
+        crawled = self._crawled = Crawled(turns_left=left if resumed else turns)
         self._sites, self._starts = set(map(outlet_of, urls)), list(map(self._space.page_at, urls))
         self._begin(stop)
         roaming, fruitful = Roaming(self._space, self._colony.chance, self._reach), 0
+        if returning and not resumed:
+            self._colony.call_home()
+            roaming.unscouted += (link for page in self._starts for link in page.links)
         while crawled.turns_left and not stop.is_set():
             self._now = int(self._clock())
             for page in self._starts:  # News shows there first.
                 self._reach(page)
+            if returning:
+                roaming.unscouted += self._ask_for_headlines()
             crawled.turn = view.turn(self._colony.turn(roaming, self._now))
             crawled.turns_left -= 1
             idle = not self._under_way
@@ -122,6 +129,12 @@ class Crawler:
                 raise FetchError(f"There is nothing to crawl. {reasons or 'No link stays on the site.'}")
             if not self._under_way:
                 stop.wait(self._setbacks.shortest_pause())
+
+    def _ask_for_headlines(self) -> list[Page]:
+        """Asks for the starts' unread headlines, since a graph that is known draws agents away from them."""
+        unread = (link for page in self._starts for link in page.links if not (link.fetched or link.reading))
+        headlines = (link for link in unread if len(link.label.encode()) >= HEADLINE)
+        return [link for link in headlines if self._reach(link) == "awaited"]
 
     def _is_to_come(self, page: Page) -> bool:
         setbacks = self._setbacks
