@@ -182,6 +182,20 @@ def test_a_later_crawl_finds_a_new_site_and_a_known_sites_news(serve):
         assert {article.title for article in news.articles()} >= set(titles.values())
 
 
+def test_a_rebuild_keeps_the_hyperlinks(serve, tmp_path):
+    def hyperlinks():
+        view = news.hive()
+        urls = {node.id: node.url for node in view.nodes}
+        return {(urls[edge.source], urls[edge.target]) for edge in view.edges if edge.kind == "hyperlink"}
+
+    with Newshive(tmp_path / "news.db") as news:
+        news.crawl(serve(routes()).url, turns=100, delay=0)
+        before = hyperlinks()
+        news.rebuild()
+        assert hyperlinks() == before
+    assert len(before) == 6
+
+
 def test_the_command(cli, serve):
     done = cli("crawl", serve(routes()).url, "--delay", 0, "--turns", 60, "--agents", 10, "--seed", 3)
     assert "dancing" in done.stderr

@@ -7,7 +7,7 @@ changes no result while hosts answer promptly, and one that does not is left beh
 import math
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 
 from newshive import extract
@@ -26,6 +26,7 @@ from newshive.rows import Row
 from newshive.script import headline
 from newshive.store import hive, log, revisions, sources
 from newshive.store.database import Database
+from newshive.store.links import Fields
 from newshive.swarm.agents import dances
 from newshive.swarm.frontier import HEADLINE
 from newshive.swarm.roaming import Access, Roaming
@@ -74,7 +75,8 @@ class Crawler:
         self._yielding: set[str] = set()
         """The sites that have given a page to go on from."""
         self._setbacks = Setbacks()
-        self._drafts: list[tuple[Page, Row]] = []
+        self._drafts: list[tuple[Page, Fields, int]] = []
+        """The articles read since the last save, and when."""
         self._crawled = Crawled(turns_left=0)
 
     def run(
@@ -245,12 +247,20 @@ class Crawler:
         self._space.by_url[url] = page
         self._space.write(page, found.title, found.text)
         draft = {"id": None, "url": url, "source": found.outlet, "extra": versions.extra(found)}
-        self._drafts.append(
-            (page, fetched_row(url, versions.said(found, self._now) | draft, self._now, True))
-        )
+        self._drafts.append((page, versions.said(found, self._now) | draft, self._now))
+
+    def _rows(self) -> Iterator[tuple[Page, Row]]:
+        """Each with its links in the graph, which a rebuild has only the log to learn from."""
+        canonical = {page: url for url, page in self._space.by_url.items()}
+        for page, draft, seen in self._drafts:
+            own = {target.url: target for target in page.links}
+            links = [url for url in draft["extra"]["links"] if url not in own]
+            links += (canonical.get(target, url) for url, target in own.items() if target.is_node)
+            extra = draft["extra"] | {"links": links}
+            yield page, fetched_row(draft["url"], draft | {"extra": extra}, seen, True)
 
     def _save(self, turns: int) -> None:
-        drafts, self._drafts = self._drafts, []
+        drafts, self._drafts = list(self._rows()), []
         self._crawled.articles += self._organise(row for page, row in drafts if not page.position).articles
         with self._db.writing():
             for page, row in drafts:

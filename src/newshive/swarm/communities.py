@@ -29,8 +29,7 @@ def communities(space: Space, settings: Hive) -> dict[Page, int]:
     edges: list[tuple[int, int, float]] = []
     for page in space.articles:
         own = page.number
-        # Front and section pages are left out: they link all stories to each other.
-        edges += [(own, target.number, 1.0) for target in page.links if target.reading or not target.fetched]
+        edges += [(own, target.number, 1.0) for target in page.links if target.is_node]
         edges += [(own, other.number, tie[1]) for other, tie in page.ties.items() if other.number < own]
         for word, relevance in page.words.items():
             edges.append((own, words.setdefault(word, len(space.pages) + len(words)), relevance))

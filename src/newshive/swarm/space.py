@@ -29,6 +29,11 @@ class Page:
         self.words: dict[Word, float] = {}
         self.ties: dict[Page, tuple[Word, float]] = {}
 
+    @property
+    def is_node(self) -> bool:
+        """Front and section pages are left out of the graph: they link all stories to each other."""
+        return bool(self.reading or not self.fetched)
+
 
 class Space:
     def __init__(self, alpha: float) -> None:
