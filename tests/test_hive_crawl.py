@@ -9,7 +9,7 @@ from aiohttp import web
 from hive_trial import LEAST_PRECISION, MOST_COMMUNITIES, SETS, correct, crawl, precision_and_recall, read_set
 from web_support import BODY, answer, page, paths
 
-from newshive import Hive, InputError, Layout, Newshive
+from newshive import Hive, InputError, Layout, Newshive, StoreError
 from newshive.errors import FetchError
 from newshive.fetch import _hosts
 from newshive.read import read_records
@@ -194,6 +194,16 @@ def test_a_rebuild_keeps_the_hyperlinks(serve, tmp_path):
         news.rebuild()
         assert hyperlinks() == before
     assert len(before) == 6
+
+
+def test_other_settings_are_refused_by_the_option_that_differs(tmp_path):
+    with Newshive(tmp_path / "news.db", method=Hive(agents=20, seed=3)) as news:
+        news.add({"title": "Ferry sinks"})
+    with (
+        Newshive(tmp_path / "news.db", method=Hive(agents=20)) as news,
+        pytest.raises(StoreError, match=r"with --seed 3\. Use a new database for --seed 0,"),
+    ):
+        news.add({"title": "Bridge reopens"})
 
 
 def test_the_command(cli, serve):

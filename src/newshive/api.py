@@ -19,7 +19,7 @@ from newshive.correcting import Corrections
 from newshive.errors import InputError, StoreError, check_choice
 from newshive.following import DELAY, Forage, Source, Subscribed, Update, Watched
 from newshive.listing import Listing
-from newshive.methods import Adaptive, Hive, Method, method_named
+from newshive.methods import Adaptive, Hive, Method, difference, method_named
 from newshive.period import RECENT, When
 from newshive.raised import FEWEST_PER_DAY, MOST_PER_DAY
 from newshive.reader import Reader
@@ -456,10 +456,10 @@ class Newshive(Reader):
             return self._asked_method or Adaptive()
         method = method_named(**json.loads(recorded))
         same_name = self._any_settings and type(self._asked_method) is type(method)
-        if not same_name and self._asked_method not in (None, method):
+        if not same_name and (asked := self._asked_method) and asked != method:
             raise StoreError(
-                f"{self._db.path} was organised with {method}. "
-                f"Use a new database for {self._asked_method}, or `newshive rebuild` this one."
+                f"{self._db.path} was organised with {difference(method, asked)}. "
+                f"Use a new database for {difference(asked, method)}, or `newshive rebuild` this one."
             )
         return method
 

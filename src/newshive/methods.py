@@ -1,6 +1,6 @@
 """The ways to organise a stream, with their settings. A database records the one that it was made with."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, ClassVar, Literal
 
 from newshive.errors import InputError
@@ -124,6 +124,18 @@ def option_for(setting: str) -> str:
 
 Method = Adaptive | Containers | Hive
 METHODS: dict[str, type[Method]] = {method.name: method for method in (Adaptive, Containers, Hive)}
+
+
+def difference(method: Method, other: Method) -> str:
+    """The options that set a method apart from another.
+
+    >>> difference(Hive(agents=20), Hive()), difference(Hive(), Adaptive())
+    ('--agents 20', '--method hive')
+    """
+    if method.name != other.name:
+        return f"--method {method.name}"
+    own = asdict(method).items()
+    return " ".join(f"{option_for(name)} {value}" for name, value in own if value != getattr(other, name))
 
 
 def method_named(name: str, **settings: Any) -> Method:
