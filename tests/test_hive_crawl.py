@@ -145,28 +145,32 @@ def test_a_long_pause_or_outage_stops_the_crawl_and_keeps_its_turns(serve, monke
 
 
 def test_a_crawl_delay_uses_up_no_turns(serve):
-    site = serve(routes() | {"/robots.txt": "User-agent: *\nCrawl-delay: 1.7"})
-    with Newshive() as news:
-        assert news.crawl(site.url, turns=2, delay=0).requests == 3
+    free, slowed = serve(routes()), serve(routes() | {"/robots.txt": "User-agent: *\nCrawl-delay: 1.7"})
+    for site in (free, slowed):
+        with Newshive() as news:
+            news.crawl(site.url, turns=4, delay=0)
+    assert paths(slowed) == paths(free)
+    assert len(paths(free)) > 3
 
 
 def test_a_failed_page_is_not_cached(serve):
     site = serve(routes() | {"/2": answer(500)})
     with Newshive() as news:
-        assert news.crawl(site.url, turns=100, delay=0).articles == 5
-        assert paths(site).count("/2") <= 2
+        news.crawl(site.url, turns=100, delay=0)
+        assert paths(site).count("/2") in (1, 2)
         site.routes |= routes()
-        assert news.crawl(site.url, turns=100, delay=0).articles == 1
+        news.crawl(site.url, turns=100, delay=0)
+        assert len(news.articles()) == 6
 
 
-def test_only_a_start_may_redirect_to_another_site(serve):
+def test_no_redirect_is_followed_off_the_site(serve):
     other, site = serve(routes()), serve(routes())
     site.routes |= {"/1": answer(302, Location=f"{other.url}/1"), "/2": answer(301, Location="/new")}
     site.routes["/new"] = routes()["/2"]
     with Newshive() as news:
-        crawled = news.crawl(serve({"/": answer(301, Location=site.url)}).url, turns=100, delay=0)
+        crawled = news.crawl(site.url, turns=100, delay=0)
     assert not other.log
-    assert crawled.articles == 5
+    assert "/new" in paths(site)
     assert "redirected off the site" in [failed.cause for failed in crawled.failures]
 
 

@@ -163,6 +163,8 @@ class Crawler:
         held_back = page in self._setbacks.set_aside or self._setbacks.is_closed(site)
         if site in self._under_way or site not in self._sites or held_back:
             return "ready" if page.fetched or page.reading else "barred"
+        if self._network.fetcher.wait(page.url) > self._delay:
+            self._prompt[site] = True  # It may have been late only by its Crawl-delay.
         sites = None if page in self._starts else frozenset(self._sites)  # A start says where its site is.
         look = visits.look_at(self._network.fetcher, page.url, Validators(*page.validators), "UTC", sites)
         self._under_way[site] = page, self._network.start(look)
