@@ -32,6 +32,7 @@ def test_it_stays_on_the_site_obeys_robots_and_fetches_each_page_once(serve):
     other = serve(routes())
     more = f'<a href="{other.url}/1">Harbour bridge elsewhere</a><a href="/secret">Harbour bridge secret</a>'
     site = serve(routes(more=more) | {"/robots.txt": "User-agent: *\nDisallow: /secret"})
+    site.routes["/0"] += more  # Agents need not try every link of a front page.
     with Newshive() as news:
         crawled = news.crawl(site.url, turns=100, delay=0)
         assert (crawled.articles, news.overview().method) == (6, "hive")
