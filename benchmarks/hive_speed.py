@@ -1,4 +1,4 @@
-"""Agent turns a second on cached pages, in processor time, at two sizes of the graph.
+"""Agent turns a second on cached pages, in processor time, at several sizes of the graph.
 
 uv run python benchmarks/hive_speed.py DATA
 
@@ -23,7 +23,7 @@ from newshive.swarm.agents import Swarm
 from newshive.swarm.roaming import Roaming
 from newshive.swarm.space import Space
 
-_SIZES = {"headlines": (1000, 100_000), "wire": (1000, 20_000)}
+_SIZES = {"headlines": (1000, 10_000, 100_000), "wire": (1000, 20_000)}
 _TURNS, _SEEDS = 3000, 5
 
 
