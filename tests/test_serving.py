@@ -84,7 +84,14 @@ def test_only_loopback_names_are_served(web, host, status):
 def test_another_site_changes_nothing(web, headers):
     web.ask("/sources", "POST", form={"starter": "true"}, status=403, **headers)
     assert web.json("/api/sources") == []
-    web.ask("/seen", "POST", origin=web.url, sec_fetch_site="same-origin", status=303)
+    web.ask(
+        "/seen",
+        "POST",
+        form={"mark": web.json("/api/overview")["mark"]},
+        origin=web.url,
+        sec_fetch_site="same-origin",
+        status=303,
+    )
 
 
 @pytest.mark.parametrize(

@@ -7,12 +7,12 @@ from newshive.moments import DAY
 
 _BASE, _SELECTIVITY = 1.15, 0.7
 """The bar starts from the number of reports that compete for each burst that is wanted."""
-_AIM = 0.93
+_AIM = 0.95
 """A little under what is asked for, since the bar rises only after bursts were raised."""
 _DAYS_PER_STEP = 4.0
 """Being this many days' bursts ahead raises the bar by one. Falling further behind lowers it no more."""
 _TESTS_PER_BURST = 120
-_CROWDED = 1.7
+_CROWDED = 2.0
 """The bar rises steeply once one day has had this many days' bursts."""
 
 

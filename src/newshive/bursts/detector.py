@@ -14,7 +14,7 @@ from newshive.moments import UNDATED
 from newshive.organise.protocol import Batch, Placements
 from newshive.raised import Findings, Raised
 
-_SMALL_CROWD = 8
+_SMALL_CROWD = 14
 
 
 class _Finding:
@@ -111,7 +111,7 @@ def _detect(memories: Records, batch: Batch, placed: Records, changes: Ints, wor
         # A date ahead of the clock is not confirmed yet. The report counts once the clock has passed it.
         if report.backlog or report.date > now:
             continue
-        if doubt.wants_trial(recent.latest, scratch.past.reports_a_day):
+        if doubt.wants_trial(report.lot, scratch.past.reports_a_day):
             kin.find(scratch.kin, recent, memory.vocabulary, scratch.past.oldest, recent.latest)
             doubt.try_out(memory.doubt, scratch.kin, scratch.past.oldest, scratch.past.start, now)
         work.sequels[article] = report.burst = ongoing.burst_of(memory.ongoing, recent, recent.latest, now)
@@ -128,15 +128,15 @@ def _detect(memories: Records, batch: Batch, placed: Records, changes: Ints, wor
 def _bursts(memory: _Memory, near: kin.Kin, past: surprise.Past, per_day: float, rise: Rise) -> bool:
     """Whether the latest report raises a burst."""
     recent = memory.recent
-    now = recent.clocks[recent.latest % KEPT]
+    now, lot = recent.clocks[recent.latest % KEPT], recent.reports[recent.latest % KEPT].lot
     budget.advance(memory.budget, now)
     stride = budget.stride(memory.budget, past.reports_a_day, per_day)
-    if recent.latest % stride:
+    if lot % stride:
         return False
     # Most reports have too few kin in the window, which is far quicker to search than the baseline.
     kin.find(near, recent, memory.vocabulary, past.start, past.start)
     # One more among dozens changes little, so a large crowd is tested only now and then.
-    if near.count < LEAST_REPORTS or recent.latest // stride % (1 + near.count // _SMALL_CROWD):
+    if near.count < LEAST_REPORTS or lot // stride % (1 + near.count // _SMALL_CROWD):
         return False
     kin.find(near, recent, memory.vocabulary, past.oldest, past.start)
     least = doubt.least_evidence(memory.doubt, past.reports_a_day)

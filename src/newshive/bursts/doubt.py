@@ -24,8 +24,8 @@ class Doubt:
 
 
 @step
-def wants_trial(number: int, reports_a_day: float) -> bool:
-    return number % (1 + int(reports_a_day / _TRIALS_A_DAY)) == 0
+def wants_trial(lot: int, reports_a_day: float) -> bool:
+    return lot % (1 + int(reports_a_day / _TRIALS_A_DAY)) == 0
 
 
 @step

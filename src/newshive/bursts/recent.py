@@ -23,6 +23,8 @@ class Report:
     burst: Int
     """The position of the article that raised the burst that accounts for it, or 0."""
     source: Int
+    lot: Int
+    """A hash of its terms. Samples are drawn by it, so that one report more or less moves no other."""
     promise: Float
     """How little its headline looks like the stream's everyday fare. About 0 on average, as is the next."""
     oddness: Float

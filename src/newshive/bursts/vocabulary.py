@@ -13,6 +13,7 @@ from newshive.compiled import Float, Floats, Int, Records, step
 from newshive.features import Features
 from newshive.features.lexicon import DIMENSIONS
 from newshive.features.words import LOWER, OPENING
+from newshive.organise.reprints import mix
 
 _PLACES = 1 << 18
 _MEMORY = 100_000
@@ -73,7 +74,7 @@ def read(
     vocabulary.articles += 1
     vocabulary.reports += not routine
     start, text = features.bounds[2 * article], features.bounds[2 * article + 1]
-    meaning, into.length, uncased = vocabulary.meaning, 0, 0
+    meaning, into.length, into.lot, uncased = vocabulary.meaning, 0, 0, 0
     for axis in range(DIMENSIONS):
         meaning[axis] = 0
     for at in range(start, features.bounds[2 * article + 2]):
@@ -89,7 +90,7 @@ def read(
         if word.strength > _LEAST_STRENGTH and place_of(into, place) < 0:
             into.terms[into.length] = place
             into.strengths[into.length] = min(1.0, word.strength / _FULL_STRENGTH)
-            into.length += 1
+            into.length, into.lot = into.length + 1, mix(into.lot, place)
             term = vocabulary.terms[place]
             term.articles += 1
             term.reports += not routine
