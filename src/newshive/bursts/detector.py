@@ -146,7 +146,7 @@ def _bursts(memory: _Memory, near: kin.Kin, past: surprise.Past, per_day: float,
         return False
 
     budget.spend(memory.budget, per_day)
-    locate(rise, near, recent, past.oldest)
+    locate(rise, recent, past.oldest)
     ongoing.begin(memory.ongoing, recent, rise)
     for one in range(near.count):
         number = near.numbers[one]

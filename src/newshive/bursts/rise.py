@@ -3,8 +3,8 @@
 import math
 from typing import Annotated
 
-from newshive.bursts.kin import IMAGINED_REPORTS, Kin
-from newshive.bursts.recent import KEPT, Recent, count, covered, place_of
+from newshive.bursts.kin import IMAGINED_REPORTS
+from newshive.bursts.recent import KEPT, TERMS, Recent, count, covered, place_of
 from newshive.bursts.vocabulary import Vocabulary, is_name
 from newshive.compiled import Float, Int, Ints, step
 
@@ -18,7 +18,7 @@ _RUNNING, LOUD = 15, 60
 """How many other reports such a topic has in the baseline."""
 _SURPRISE, _NAMES, _OTHER_STORY, _LOOSENESS = 1.6, 0.4, 0.8, 14
 """The weights in a priority, set on two months of wire."""
-_VOTERS = 100
+_VOTERS, _CLEAR_LEAD = 100, 10
 
 
 class Rise:
@@ -79,7 +79,7 @@ def priority(
 
 
 @step
-def locate(rise: Rise, kin: Kin, recent: Recent, oldest: int) -> None:
+def locate(rise: Rise, recent: Recent, oldest: int) -> None:
     """Gives the rise the topic and story that hold most of its reports, and its scope."""
     start, in_story, in_topic, rise.topic = rise.reports[rise.observed - 1], 0, 0, 0
     for one in range(rise.observed):
@@ -96,13 +96,26 @@ def locate(rise: Rise, kin: Kin, recent: Recent, oldest: int) -> None:
         recent.stories, rise.story, oldest, start
     )
     rise.local = rise.topic != 0 and others >= _RUNNING
-    # A new turn's story is often filed late, while the reports with its words already have a topic.
-    voters = 0 if rise.local else min(kin.count, _VOTERS)
-    most = (voters - rise.observed) // 2
-    for one in range(voters):
-        topic, votes = recent.topics[kin.numbers[one] % KEPT], 0
-        for other in range(voters):
-            votes += recent.topics[kin.numbers[other] % KEPT] == topic
-        backed = votes > most and (votes > 1 or kin.numbers[one] >= start)
-        if topic and backed and count(recent.topics, topic, oldest, start) >= LOUD:
-            most, rise.topic, rise.local = votes, topic, True
+    # A new turn's story is often filed late, while one of its words already stands for a loud topic.
+    latest = recent.reports[recent.latest % KEPT]
+    for own in range(0 if rise.local else latest.length):
+        if 2 * uses(rise, rise.observed, recent, latest.terms[own]) > rise.observed:
+            topic = _home(recent, recent.latest * TERMS + own, oldest, start)
+            if topic and count(recent.topics, topic, oldest, start) >= LOUD:
+                rise.topic, rise.local = topic, True
+
+
+@step
+def _home(recent: Recent, use: int, oldest: int, start: int) -> int:
+    """The topic that clearly leads among the term's last uses before `start`, or 0."""
+    topic = lead = voters = 0
+    while voters < _VOTERS and recent.uses[use % (KEPT * TERMS)].earlier:
+        use -= recent.uses[use % (KEPT * TERMS)].earlier
+        if use < oldest * TERMS:
+            break
+        if use < start * TERMS:
+            # Boyer and Moore's majority vote.
+            vote, voters = recent.topics[use // TERMS % KEPT], voters + 1
+            topic = topic if lead else vote
+            lead += 1 if vote == topic else -1
+    return topic if lead >= _CLEAR_LEAD else 0
