@@ -26,7 +26,7 @@ from newshive.store.views import view_of
 
 SPANS = 16
 _BACKGROUND = 1200
-SAMPLE = 56
+SAMPLE, _BURST_SAMPLE = 56, 8
 _labeller_for = lru_cache(maxsize=8)(Labeller)
 
 _WHERE_TO_LOOK = {
@@ -147,7 +147,7 @@ class Catalogue:
         raised, at = stored.burst, stored.burst.detected
         # With no background, the title depends on nothing that came after the burst.
         telling = bursts.placed_in_story(self.view, raised) or raised.articles
-        title, words = _labeller_for(()).label(articles.headlines(self.view, sample(telling, SAMPLE)))
+        title, words = _labeller_for(()).label(articles.headlines(self.view, sample(telling, _BURST_SAMPLE)))
         times, start = bursts.times(self.view, raised)
         now, names = groups.span(self.view)[1], self.view.marks["story"].names
         peak, end = course.peak_and_end(times, at, now)

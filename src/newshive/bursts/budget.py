@@ -47,7 +47,8 @@ def bar(budget: Budget, reports_a_day: float, per_day: float) -> float:
 def stride(budget: Budget, reports_a_day: float, per_day: float) -> int:
     """While only large events can clear the bar, it is enough to test one report in so many. All count."""
     pressed = budget.ahead > 0 or budget.today > 1 / 3
-    return 1 + int(reports_a_day / per_day / _TESTS_PER_BURST) if pressed else 1
+    crowd = reports_a_day / per_day / _TESTS_PER_BURST
+    return 1 + int(crowd * min(crowd, 2.0)) if pressed else 1
 
 
 @step

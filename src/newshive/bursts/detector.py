@@ -111,7 +111,7 @@ def _detect(memories: Records, batch: Batch, placed: Records, changes: Ints, wor
         # A date ahead of the clock is not confirmed yet. The report counts once the clock has passed it.
         if report.backlog or report.date > now:
             continue
-        if doubt.wants_trial(report.lot, scratch.past.reports_a_day):
+        if doubt.wants_trial(memory.doubt, report.lot, scratch.past.reports_a_day, now):
             kin.find(scratch.kin, recent, memory.vocabulary, scratch.past.oldest, recent.latest)
             doubt.try_out(memory.doubt, scratch.kin, scratch.past.oldest, scratch.past.start, now)
         work.sequels[article] = report.burst = ongoing.burst_of(memory.ongoing, recent, recent.latest, now)

@@ -8,9 +8,9 @@ import math
 
 from newshive.bursts.kin import Kin
 from newshive.compiled import Float, Int, step
-from newshive.moments import DAY
+from newshive.moments import DAY, HOUR
 
-_TRIALS_A_DAY = 200
+_TRIALS_A_DAY, _SETTLED = 200, 150
 _MEMORY, _IMAGINED_TRIALS = 14 * DAY, 25
 _STEADY, _EVENTFUL = 0.15, 0.4
 _LEAST_DOUBT, _MARGIN = 0.15, 2.0
@@ -24,8 +24,9 @@ class Doubt:
 
 
 @step
-def wants_trial(lot: int, reports_a_day: float) -> bool:
-    return lot % (1 + int(reports_a_day / _TRIALS_A_DAY)) == 0
+def wants_trial(doubt: Doubt, lot: int, reports_a_day: float, now: int) -> bool:
+    enough = doubt.trials > _SETTLED and now - doubt.clock < HOUR
+    return not enough and lot % (1 + int(reports_a_day / _TRIALS_A_DAY)) == 0
 
 
 @step
