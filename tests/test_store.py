@@ -1,6 +1,8 @@
+import gzip
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from conftest import invented_stream, outcome
@@ -136,3 +138,21 @@ def test_a_damaged_snapshot_is_rebuilt(tmp_path, monkeypatch, sample):
         again = {"title": "Teskey freed on bail after port strike arrest", "published": "2031-03-12T21:00Z"}
         after = news.article(news.add(again).keys[0])
         assert (after.story, after.topic) == (before.story, before.topic)
+
+
+@pytest.mark.parametrize("version", range(1, len(schema.MIGRATIONS) + 1))
+def test_the_demo_as_each_schema_stored_it_opens_whole(version, tmp_path):
+    kept = Path(__file__).parent / "databases" / f"schema-{version}.db.gz"
+    (path := tmp_path / "news.db").write_bytes(gzip.decompress(kept.read_bytes()))
+    with Newshive(path) as news:
+        assert (len(news.articles()), len(news.bursts()), news.topic("t1").name) == (155, 2, "Port strike")
+        (crash,) = news.bursts(scope="global")
+        assert news.search("viaduct")
+        sequel = {
+            "title": "Corvath viaduct train derailment: express lifted",
+            "published": "2031-03-12T21:00Z",
+        }
+        assert news.article(news.add(sequel).keys[0]).topic == news.story(crash.story).topic
+    Newshive(fresh := tmp_path / "fresh.db").close()
+    tables = "SELECT sql FROM sqlite_schema ORDER BY name"
+    assert run_sql(path, tables) == run_sql(fresh, tables)
