@@ -5,7 +5,7 @@ import math
 from newshive.compiled import Float, Int, step
 from newshive.moments import DAY
 
-_BASE, _SELECTIVITY = 1.15, 0.7
+_BASE, _SELECTIVITY = 1.3, 0.7
 """The bar starts from the number of reports that compete for each burst that is wanted."""
 _AIM = 0.95
 """A little under what is asked for, since the bar rises only after bursts were raised."""

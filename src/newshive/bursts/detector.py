@@ -15,6 +15,8 @@ from newshive.organise.protocol import Batch, Placements
 from newshive.raised import Findings, Raised
 
 _SMALL_CROWD = 14
+_LOCAL_LEAD = 0.5
+"""A new turn shares words with its topic's past, and so never looks as surprising as a new event."""
 
 
 class _Finding:
@@ -142,11 +144,11 @@ def _bursts(memory: _Memory, near: kin.Kin, past: surprise.Past, per_day: float,
     least = doubt.least_evidence(memory.doubt, past.reports_a_day)
     if not surprise.measure(rise, near, recent, memory.vocabulary, past, least):
         return False
-    if rise.priority < budget.bar(memory.budget, past.reports_a_day, per_day):
+    locate(rise, recent, past.oldest)
+    if rise.priority + _LOCAL_LEAD * rise.local < budget.bar(memory.budget, past.reports_a_day, per_day):
         return False
 
     budget.spend(memory.budget, per_day)
-    locate(rise, recent, past.oldest)
     ongoing.begin(memory.ongoing, recent, rise)
     for one in range(near.count):
         number = near.numbers[one]
