@@ -241,7 +241,7 @@ def test_a_database_keeps_its_settings(desk, tmp_path):
     path = tmp_path / "news.db"
     with Newshive(path, method=SMALL) as news:
         news.add(desk.opening())
-    with Newshive(path, method=Containers()) as news, pytest.raises(StoreError, match="window=40"):
+    with Newshive(path, method=Containers()) as news, pytest.raises(StoreError, match="--window 40"):
         news.add(desk.write(1, "war talks"))
     with Newshive(path, method="containers") as news:
         assert news.add(desk.write(10, "cricket final")).bursts
