@@ -53,6 +53,5 @@ def stride(budget: Budget, reports_a_day: float, per_day: float) -> int:
 
 @step
 def spend(budget: Budget, per_day: float) -> None:
-
     budget.ahead += 1 / per_day
     budget.today += 1 / max(per_day, 2.0)

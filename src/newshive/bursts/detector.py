@@ -100,8 +100,7 @@ def _detect(memories: Records, batch: Batch, placed: Records, changes: Ints, wor
             continue
         recent.latest += 1
         recent.stories[at], recent.topics[at] = placed[article].story, placed[article].topic
-        report.position, report.clock, report.date = position, now, times.own[article]
-        recent.clocks[at] = now
+        recent.clocks[at], report.position, report.date = now, position, times.own[article]
         report.timely, report.backlog = recent.timely, not times.current[article]
         report.source, report.burst = batch.features.sources[article], 0
         recent.timely += times.current[article]

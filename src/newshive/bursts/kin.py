@@ -6,7 +6,7 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from newshive.bursts.recent import KEPT, TERMS, Recent
+from newshive.bursts.recent import KEPT, TERMS, Recent, earlier_use
 from newshive.bursts.vocabulary import Vocabulary, is_name
 from newshive.compiled import Floats, Int, Ints, step
 
@@ -30,17 +30,15 @@ def find(kin: Kin, recent: Recent, vocabulary: Vocabulary, oldest: int, start: i
     """Among the reports from number `oldest` on. Sharing a story counts from `start` on."""
     latest, story = recent.reports[recent.latest % KEPT], recent.stories[recent.latest % KEPT]
     for own in range(latest.length):
-        term, use = vocabulary.terms[latest.terms[own]], recent.latest * TERMS + own
+        term, use = vocabulary.terms[latest.terms[own]], earlier_use(recent, recent.latest * TERMS + own)
         weight = latest.strengths[own] * math.log((vocabulary.reports + IMAGINED_REPORTS) / term.reports)
         # "White House" is one thing to have in common, not two.
         opening = latest.terms[own - 1] if own and is_name(term) else -2
-        while recent.uses[use % (KEPT * TERMS)].earlier:
-            use -= recent.uses[use % (KEPT * TERMS)].earlier
-            if use < oldest * TERMS:
-                break
+        while use >= oldest * TERMS:
             at, runs_on = use // TERMS % KEPT, recent.uses[use % (KEPT * TERMS)].follows == opening
             kin.shared[at] += weight * (_RUN_ON if runs_on else 1.0)
             kin.words[at] += not runs_on
+            use = earlier_use(recent, use)
 
     kin.numbers[0], found, mates, mates_share = recent.latest, 1, 0, 0.0
     for number in range(recent.latest - 1, oldest - 1, -1):

@@ -17,7 +17,8 @@ _SAME_STORY = 6 * HOUR
 
 class _Burst:
     gist: Report
-    """Its position and clock are those of raising, and its terms those that its reports share."""
+    """Its position is that of raising, and its terms those that its reports share."""
+    detected: Int
     story: Int
     last: Int
 
@@ -32,7 +33,7 @@ def burst_of(ongoing: Ongoing, recent: Recent, number: int, now: int) -> int:
     """The position that raised the burst which this report is part of, or 0."""
     for serial in range(ongoing.raised - 1, max(0, ongoing.raised - _ROOM) - 1, -1):
         burst = ongoing.bursts[serial % _ROOM]
-        age = now - burst.gist.clock
+        age = now - burst.detected
         if age > LONGEST:
             break
         in_story = age < _SAME_STORY and recent.stories[number % KEPT] == burst.story
@@ -47,8 +48,9 @@ def burst_of(ongoing: Ongoing, recent: Recent, number: int, now: int) -> int:
 @step
 def begin(ongoing: Ongoing, recent: Recent, rise: Rise) -> None:
     burst, latest = ongoing.bursts[ongoing.raised % _ROOM], recent.reports[recent.latest % KEPT]
-    gist, burst.story, burst.last = burst.gist, rise.story, latest.clock
-    gist.position, gist.clock, gist.length = latest.position, latest.clock, 0
+    burst.detected = burst.last = recent.clocks[recent.latest % KEPT]
+    gist, burst.story = burst.gist, rise.story
+    gist.position, gist.length = latest.position, 0
     ongoing.raised += 1
     for one in range(rise.observed):
         report = recent.reports[rise.reports[one] % KEPT]

@@ -14,7 +14,6 @@ TERMS = 16
 
 class Report:
     position: Int
-    clock: Int
     date: Int
     timely: Int
     """How many reports before it were no backlog."""
@@ -74,6 +73,13 @@ def covered(report: Report, by: Report) -> float:
         whole += report.strengths[at]
         shared += report.strengths[at] * (place_of(by, report.terms[at]) >= 0)
     return shared / whole
+
+
+@step
+def earlier_use(recent: Recent, use: int) -> int:
+    """The same term's last use before this one, or 0."""
+    back = recent.uses[use % (KEPT * TERMS)].earlier
+    return int(use - back) if back else 0
 
 
 @step

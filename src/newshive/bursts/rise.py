@@ -4,7 +4,7 @@ import math
 from typing import Annotated
 
 from newshive.bursts.kin import IMAGINED_REPORTS
-from newshive.bursts.recent import KEPT, TERMS, Recent, count, covered, place_of
+from newshive.bursts.recent import KEPT, TERMS, Recent, count, covered, earlier_use, place_of
 from newshive.bursts.vocabulary import Vocabulary, is_name
 from newshive.compiled import Float, Int, Ints, step
 
@@ -109,13 +109,11 @@ def locate(rise: Rise, recent: Recent, oldest: int) -> None:
 def _home(recent: Recent, use: int, oldest: int, start: int) -> int:
     """The topic that clearly leads among the term's last uses before `start`, or 0."""
     topic = lead = voters = 0
-    while voters < _VOTERS and recent.uses[use % (KEPT * TERMS)].earlier:
-        use -= recent.uses[use % (KEPT * TERMS)].earlier
-        if use < oldest * TERMS:
-            break
+    while voters < _VOTERS and use >= oldest * TERMS:
         if use < start * TERMS:
             # Boyer and Moore's majority vote.
             vote, voters = recent.topics[use // TERMS % KEPT], voters + 1
             topic = topic if lead else vote
             lead += 1 if vote == topic else -1
+        use = earlier_use(recent, use)
     return topic if lead >= _CLEAR_LEAD else 0

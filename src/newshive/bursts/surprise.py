@@ -63,7 +63,7 @@ def measure(rise: Rise, kin: Kin, recent: Recent, vocabulary: Vocabulary, past: 
     taken = known = observed = distinct = tested = rise.observed = 0
     for one in range(kin.count):
         number = kin.numbers[one]
-        report = recent.reports[number % KEPT]
+        report, clock = recent.reports[number % KEPT], recent.clocks[number % KEPT]
         if number < past.start:
             break
         if report.burst:
@@ -75,7 +75,7 @@ def measure(rise: Rise, kin: Kin, recent: Recent, vocabulary: Vocabulary, past: 
                 rise.reports[observed] = number
                 observed, distinct = observed + 1, distinct + (kind == _DISTINCT)
         # Reports with one timestamp have no order, as when only the day is known, so a span takes them all.
-        tied = one + 1 < kin.count and recent.clocks[kin.numbers[one + 1] % KEPT] == report.clock
+        tied = one + 1 < kin.count and recent.clocks[kin.numbers[one + 1] % KEPT] == clock
         if tied or observed < LEAST_REPORTS or distinct < 2 or known >= _KNOWN_SHARE * (known + observed):
             continue
 
@@ -83,7 +83,7 @@ def measure(rise: Rise, kin: Kin, recent: Recent, vocabulary: Vocabulary, past: 
         if taken <= tested + tested // 8:
             continue
 
-        first, tested = since(recent, report.clock), taken
+        first, tested = since(recent, clock), taken
         volume = recent.timely - recent.reports[first % KEPT].timely + past.reports_a_day * _LEAD_IN / DAY
         expected = _expected(kin, taken, recent, past, first, volume)
         weight = distinct + _REWRITE_WEIGHT * (observed - distinct)
