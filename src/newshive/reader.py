@@ -1,14 +1,14 @@
 """The half of the Python API that only reads."""
 
-from collections.abc import Sequence
-from typing import Literal, get_args
+from collections.abc import Callable, Sequence
+from typing import Literal, TypeVar, get_args
 
 from newshive import ids
 from newshive.briefing.brief import Brief
 from newshive.briefing.editor import compile_brief
 from newshive.briefing.story import story_profile
 from newshive.briefing.topic import topic_profile
-from newshive.catalogue import consulting, moment
+from newshive.catalogue import Period, consulting, moment
 from newshive.errors import check_choice
 from newshive.listing import Listing
 from newshive.period import RECENT, When
@@ -17,6 +17,8 @@ from newshive.records import Article, Burst, Change, Explanation, Growth, Scope,
 from newshive.store import articles, bursts, groups, ranking, search
 from newshive.store.database import Database
 from newshive.store.selection import Page, Selection
+
+G = TypeVar("G", Story, Topic)
 
 
 class Reader:
@@ -46,13 +48,8 @@ class Reader:
         """The stories with the most independent reports."""
         with consulting(self._db, as_of) as catalogue:
             chosen = catalogue.select(since, until, topic=topic, source=source, muted=muted)
-            shown, top = (
-                catalogue.period(chosen),
-                ranking.top_stories(catalogue.view, chosen, Page(limit, offset)),
-            )
-            return Listing(
-                Story, (catalogue.story(one, chosen, shown) for one in top), *map(moment, shown or ())
-            )
+            top = ranking.top_stories(catalogue.view, chosen, Page(limit, offset))
+            return _described(Story, catalogue.story, top, chosen, catalogue.period(chosen))
 
     def topics(
         self,
@@ -69,13 +66,8 @@ class Reader:
         """The topics with the most independent reports."""
         with consulting(self._db, as_of) as catalogue:
             chosen = catalogue.select(since, until, topic=topic, source=source, muted=muted)
-            shown, top = (
-                catalogue.period(chosen),
-                ranking.top_topics(catalogue.view, chosen, Page(limit, offset)),
-            )
-            return Listing(
-                Topic, (catalogue.topic(one, chosen, shown) for one in top), *map(moment, shown or ())
-            )
+            top = ranking.top_topics(catalogue.view, chosen, Page(limit, offset))
+            return _described(Topic, catalogue.topic, top, chosen, catalogue.period(chosen))
 
     def bursts(
         self,
@@ -233,3 +225,13 @@ class Reader:
         """Why an article is in its story."""
         with consulting(self._db, as_of) as catalogue:
             return catalogue.explanation(catalogue.position(key))
+
+
+def _described(
+    kind: type[G],
+    describe: Callable[[int, Selection, Period], G],
+    top: list[int],
+    chosen: Selection,
+    shown: Period,
+) -> Listing[G]:
+    return Listing(kind, (describe(number, chosen, shown) for number in top), *map(moment, shown or ()))
