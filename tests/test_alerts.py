@@ -7,10 +7,12 @@ import sys
 import time
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 import pytest
 from alert_support import SECRET, keys, mail_server, webhook
 from conftest import NEWSHIVE, invented_stream, outcome, write_lines
+from dashboard_support import served
 from test_watch import NOW, Desk
 from web_support import answer, item, rss, until
 
@@ -406,11 +408,15 @@ def headlines(count):
     return [f"Q{number}x w{number}y z{number}k" for number in range(count)]
 
 
+def refuse_lottery(message, status=400):
+    return "lottery" in message["title"] + message["message"] and status
+
+
 @pytest.mark.parametrize("status", [400, 500])
 def test_a_refused_alert_holds_up_no_other(desk, hook, box, status):
     desk.news.alerts.connect("mail", box.url)
     desk.news.alerts.add(ARTICLES)
-    hook.refuses = lambda message: "lottery" in message["title"] + message["message"] and status
+    hook.refuses = partial(refuse_lottery, status=status)
     arrive(desk, "Pensioner wins lottery", *headlines(3))
     assert [alert.key for alert in desk.news.alerts.send()] == ["a1", "a1"]
     assert keys(hook.got) == keys(box.got) == ["a2", "a3", "a4"]
@@ -423,6 +429,59 @@ def test_many_refused_alerts_neither_flood_a_channel_nor_block_the_rest(desk, ho
     assert len(hook.tried) < 12
     assert len(desk.news.alerts.send()) == 5
     assert sorted(keys(hook.got)) == sorted(f"a{number}" for number in range(6, 65))
+
+
+def wait_hours(desk, hours):
+    for _ in range(2 * hours):
+        arrive(desk, after=30 * MINUTE)
+
+
+def test_an_alert_that_is_always_refused_is_given_up_with_a_notice(desk, hook, box, caplog):
+    alerts, hook.refuses = desk.news.alerts, refuse_lottery
+    alerts.connect("mail", box.url)
+    alerts.add(ARTICLES)
+    arrive(desk, "Pensioner wins lottery")
+    wait_hours(desk, 10)
+    for [notice] in (hook.got, box.got):
+        assert "refusing an alert about a1" in notice["message"]
+        assert keys([notice]) == []
+    assert "Gave up on the alert a1, which hook keeps refusing: HTTP 400" in caplog.text
+    assert {(one.pending, one.failed, one.last_error) for one in alerts.channels()} == {(0, 1, None)}
+    tries = len(hook.tried)
+    arrive(desk, after=-DAY)
+    arrive(desk, after=3 * DAY)
+    alerts.connect("hook", hook.url)
+    assert [(alert.status, alert.due) for alert in alerts.send()] == [("failed", None)] * 2
+    assert len(hook.tried) == tries
+    arrive(desk, DERAILED[0], after=30 * DAY)
+    assert [alert.key for alert in alerts.outbox()] == ["a2", "a2"]
+
+
+def test_an_alert_that_was_given_up_is_shown_and_can_be_sent_again(cli, desk, hook):
+    hook.refuses = refuse_lottery
+    desk.news.alerts.add(ARTICLES)
+    arrive(desk, "Pensioner wins lottery")
+    wait_hours(desk, 10)
+    assert "failed after 20 attempts: HTTP 400" in cli("alerts", "outbox").stdout
+    with served(desk.path) as web:
+        assert all(words in web.html("/alerts") for words in ("1 given up", "HTTP 400", "send --failed"))
+    hook.refuses = lambda _: None
+    assert "No alerts are due. Given up: 1" in cli("alerts", "send").stderr
+    assert cli("alerts", "send", "--failed").stderr == "Sent 1 alert.\n"
+    assert keys(hook.got) == ["a1"]
+
+
+@pytest.mark.parametrize("status", [400, 500, 503])
+def test_no_alert_is_given_up_in_an_outage_or_while_the_channel_recovers(desk, hook, status):
+    desk.news.alerts.add(ARTICLES)
+    hook.status = status
+    arrive(desk, *headlines(2))
+    wait_hours(desk, 24)
+    assert [alert.status for alert in desk.news.alerts.outbox()] == ["pending"] * 2
+    hook.status, answers = 200, iter([status, None, status, status, None, status])
+    hook.refuses = lambda _: next(answers, None)
+    wait_hours(desk, 3)
+    assert sorted(keys(hook.got)) == ["a1", "a2"]
 
 
 def test_a_bundle_over_an_unknown_size_limit_arrives_in_parts(desk, hook):

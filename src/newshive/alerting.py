@@ -61,6 +61,8 @@ class Channel:
     name: str
     service: str
     pending: int
+    failed: int
+    """How many alerts were given up, since it kept refusing them."""
     last_sent: datetime | None
     last_error: str | None
     """Of its latest attempt, if that failed."""
@@ -83,7 +85,7 @@ class Alert:
     title: str
     body: str
     status: Status
-    """A "held" one waits for the end of quiet hours, or for its digest. Only a test has "failed"."""
+    """A "held" one waits for the end of quiet hours, or for its digest. A "failed" one is not tried again."""
     due: datetime | None
     """When it is to go out, or to be tried again."""
     sent: datetime | None = None

@@ -10,6 +10,10 @@ from newshive.store.alerts import Letter
 _MOST_TOGETHER = 200
 _MOST_MISSES = 3
 """With so many refused singly and none taken, the fault is likely the channel's."""
+_MOST_REFUSALS = 20
+"""Of one alert, before its last chance. At the usual back-off they take about seven hours."""
+_LAST_TRIES = 3
+"""So that a channel that only fails now and then is not taken to refuse the alert."""
 
 Bundle = Sequence[Letter]
 
@@ -18,6 +22,8 @@ class Failure(NamedTuple):
     reason: str
     refusal: bool = False
     """Whether the message itself may be the cause."""
+    final: bool = False
+    """Whether it is known to be, so that the alert is given up."""
 
 
 class Report(NamedTuple):
@@ -25,9 +31,12 @@ class Report(NamedTuple):
     failure: Failure | None
 
 
-def deliver(
-    letters: Bundle, fits: Callable[[Bundle], bool], send: Callable[[Bundle], Failure | None]
-) -> Iterator[Report]:
+Send = Callable[[Bundle], Failure | None]
+Notify = Callable[[Letter, str], Failure | None]
+"""Tells the channel that it keeps refusing this alert, for this reason, in none of the alert's words."""
+
+
+def deliver(letters: Bundle, fits: Callable[[Bundle], bool], send: Send, notify: Notify) -> Iterator[Report]:
     """Reports on each letter once, as soon as its fate is known. A refused bundle is tried in halves."""
     # Those refused before go last, or they would use up the misses every time.
     waiting = deque(_packed(sorted(letters, key=lambda letter: letter.refusals), fits))
@@ -38,8 +47,10 @@ def deliver(
         if failure and failure.refusal and (half := len(bundle) // 2):
             waiting.extendleft((bundle[half:], bundle[:half]))
             continue
+        if failure and failure.refusal and bundle[0].refusals + 1 >= _MOST_REFUSALS:
+            failure = _last_chance(bundle[0], failure, send, notify)
         yield Report(bundle, failure)
-        if failure is None:
+        if failure is None or failure.final:
             working = True
             continue
         misses += 1
@@ -47,6 +58,17 @@ def deliver(
             if untried := [letter for rest in waiting for letter in rest]:
                 yield Report(untried, Failure(failure.reason))
             return
+
+
+def _last_chance(letter: Letter, refusal: Failure, send: Send, notify: Notify) -> Failure | None:
+    """A broken channel may refuse everything for days. Only one that takes the notice is known to work."""
+    if notify(letter, refusal.reason) is not None:
+        return refusal
+    for _ in range(_LAST_TRIES):
+        failure = send([letter])
+        if not (failure and failure.refusal):
+            return failure
+    return refusal._replace(final=True)
 
 
 def _packed(letters: Bundle, fits: Callable[[Bundle], bool]) -> Iterator[Bundle]:

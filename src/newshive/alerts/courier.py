@@ -17,10 +17,11 @@ from newshive.store.database import Database
 
 _FIRST_WAIT, _LONGEST_WAIT = 30, 30 * MINUTE
 _MOST_SINGLY = 3
-_GIVE_UP = 5 * MINUTE
-"""On an endpoint that answers just often enough for no socket to time out."""
+_LONGEST_SILENCE = 5 * MINUTE
+"""Ends a trip to an endpoint that answers just often enough for no socket to time out."""
 _LINGER = 3
 _KEPT = 30 * DAY
+_LOG = logging.getLogger("newshive")
 
 Clock = Callable[[], float]
 
@@ -48,13 +49,13 @@ class Courier:
         posting.post_news(self._db, first_position, int(self.clock()))
         if not self._told_of_undated and arrivals.any_undated(self._db, first_position):
             self._told_of_undated = True
-            logging.getLogger("newshive").warning("Articles with no date may be old, and raise no alerts.")
+            _LOG.warning("Articles with no date may be old, and raise no alerts.")
 
     def turn(self) -> None:
         """Notes what has come back, and starts what is due. It waits for no endpoint."""
         now = int(self.clock())
         for channel, trip in list(self._trips.items()):
-            over = trip.ended.done() or time.monotonic() - trip.last_heard > _GIVE_UP
+            over = trip.ended.done() or time.monotonic() - trip.last_heard > _LONGEST_SILENCE
             self._note(channel, trip.close() if over else trip.news(), now)
             if over:
                 del self._trips[channel]
@@ -131,15 +132,26 @@ class Courier:
                 for letter in letters:
                     letter.error, letter.sent = (failure.reason, None) if failure else (None, now)
                     letter.refusals += bool(failure and failure.refusal)
-                    self._put_off(letter, now)
-            alerts.forget_sent(self._db, min(now, reports[0].letters[0].time) - _KEPT)
-        error = next((failure.reason for _, failure in reports if failure), None)
+                    if failure and failure.final:
+                        self._give_up(letter, now)
+                    else:
+                        self._put_off(letter, now)
+            alerts.forget_settled(self._db, min(now, reports[0].letters[0].time) - _KEPT)
+        error = next((failure.reason for _, failure in reports if failure and not failure.final), None)
         if error and channel not in self._failing:
             self._failing.add(channel)
-            logging.getLogger("newshive").warning(f"Cannot send alerts to {channel}: {error}. They are kept.")
+            _LOG.warning(f"Cannot send alerts to {channel}: {error}. They are kept.")
         elif not error and channel in self._failing:
             self._failing.remove(channel)
-            logging.getLogger("newshive").info(f"Alerts reach {channel} again.")
+            _LOG.info(f"Alerts reach {channel} again.")
+
+    def _give_up(self, letter: Letter, now: int) -> None:
+        letter.due, letter.scheduled = alerts.NEVER, now
+        alerts.update(self._db, letter)
+        _LOG.warning(
+            f"Gave up on the alert {letter.key}, which {letter.channel} keeps refusing: {letter.error}. "
+            "`newshive alerts send --failed` tries it again."
+        )
 
     def _put_off(self, letter: Letter, now: int) -> None:
         letter.due = now + min(_FIRST_WAIT << min(letter.attempts - 1, 16), _LONGEST_WAIT)

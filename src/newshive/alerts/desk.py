@@ -3,6 +3,7 @@
 import re
 import secrets
 from dataclasses import replace
+from itertools import starmap
 from typing import Any
 
 from newshive import ids
@@ -59,16 +60,8 @@ class Alerts:
             alerts.disconnect(self._db, name)
 
     def channels(self) -> Listing[Channel]:
-        found = Listing(Channel, [])
         with self._db.reading():
-            for name, service in alerts.services(self._db).items():
-                pending, sent, error = alerts.health(self._db, name)
-                found.append(
-                    Channel(
-                        name=name, service=service, pending=pending, last_sent=moment(sent), last_error=error
-                    )
-                )
-        return found
+            return Listing(Channel, starmap(self._channel, alerts.services(self._db).items()))
 
     def add(self, rule: Rule) -> Rule:
         """Save a rule, unless it is saved already, and return it with its id. It fires on what comes next.
@@ -120,13 +113,18 @@ class Alerts:
         return Listing(Alert, map(self._alert, told), *map(moment, period))
 
     def outbox(self, *, unsent: bool = False, limit: int | None = 50) -> Listing[Alert]:
-        """The alerts that wait, and then those sent in the last 30 days, each newest first."""
+        """The alerts that wait, and then those given up or sent in the last 30 days, each newest first."""
         with self._db.reading():
             return Listing(Alert, map(self._alert, alerts.latest(self._db, unsent, limit)))
 
-    def send(self) -> Listing[Alert]:
-        """Try all that is due, without waiting out any back-off. Returns those that still wait."""
+    def send(self, *, failed: bool = False) -> Listing[Alert]:
+        """Try all that is due, without waiting out any back-off. Returns those that are still unsent.
+
+        With `failed`, those that were given up begin anew.
+        """
         with self._db.writing():
+            if failed:
+                alerts.revive(self._db)
             alerts.hasten(self._db)
         self._courier.finish(PATIENCE)
         return self.outbox(unsent=True, limit=None)
@@ -146,6 +144,17 @@ class Alerts:
             if rule.id == id:
                 return rule
         raise NotFoundError(f"There is no rule {id}. `newshive alerts rules` lists them.")
+
+    def _channel(self, name: str, service: str) -> Channel:
+        health = alerts.health(self._db, name)
+        return Channel(
+            name=name,
+            service=service,
+            pending=health.waiting,
+            failed=health.given_up,
+            last_sent=moment(health.last_sent),
+            last_error=health.error,
+        )
 
     def _alert(self, letter: Letter) -> Alert:
         status = _status(letter, self._courier.clock())
@@ -171,6 +180,6 @@ def _status(letter: Letter, now: float) -> Status:
         return "backtest"
     if letter.sent:
         return "sent"
-    if letter.kind == "test":
+    if letter.kind == "test" or letter.due == alerts.NEVER:
         return "failed"
     return "held" if letter.due > now and not letter.attempts else "pending"

@@ -60,6 +60,16 @@ def digest(rule: Rule, since: int, state: Sequence[str]) -> Words:
     return Words(title=_heading(rule), body="\n".join([f"Since {_when(since)}.", *state]))
 
 
+def refused(letter: Letter, reason: str) -> Words:
+    """It holds nothing from outside, and no `Key:`, by which a receiver would take it for the alert."""
+    about = f" about {letter.subject}" if letter.subject else ""
+    return Words(
+        title="An alert was refused",
+        body=f"This channel keeps refusing an alert{about}, raised {_when(letter.time)}: {reason}. "
+        "If it does not follow, see: newshive alerts outbox",
+    )
+
+
 def message(letters: Sequence[Letter]) -> Words:
     """What is sent for one alert, or for several together."""
     first = letters[0]

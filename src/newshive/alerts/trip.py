@@ -46,7 +46,10 @@ class Trip:
 
             line = Line(url)
             for report in bundling.deliver(
-                letters, lambda bundle: line.fits(**words(bundle)), lambda bundle: line.send(**words(bundle))
+                letters,
+                fits=lambda bundle: line.fits(**words(bundle)),
+                send=lambda bundle: line.send(**words(bundle)),
+                notify=lambda letter, reason: line.send(**messages.refused(letter, reason)),
             ):
                 self._reports.append(report)
                 self.last_heard = time.monotonic()

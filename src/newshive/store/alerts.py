@@ -9,6 +9,9 @@ from newshive.store.database import Database
 from newshive.store.log import last_position
 from newshive.store.table import Table
 
+NEVER = 2**62
+"""When an alert that was given up is due."""
+
 
 class Saved(NamedTuple):
     id: int
@@ -17,6 +20,14 @@ class Saved(NamedTuple):
     """Of the last article that was logged before it."""
     digested: int
     """When its last digest was made, or else when it was saved."""
+
+
+class Health(NamedTuple):
+    waiting: int
+    given_up: int
+    last_sent: int | None
+    error: str | None
+    """Of the latest attempt, unless that was given up, which shows that the channel works."""
 
 
 @dataclass(slots=True, kw_only=True)
@@ -49,13 +60,14 @@ class Letter:
 
 
 _OUTBOX = Table("outbox", Letter, ("other_rules",))
+_WAITING, _GIVEN_UP = f"sent IS NULL AND due < {NEVER}", f"sent IS NULL AND due = {NEVER}"
 save = _OUTBOX.save
 
 
 def connect(db: Database, name: str, service: str, url: str) -> None:
     db.sql.execute("REPLACE INTO channels VALUES (?, ?, ?)", (name, service, url))
     # A mended address need not wait out the back-off of the old one.
-    db.sql.execute("UPDATE outbox SET due = 0 WHERE channel = ? AND sent IS NULL AND attempts", (name,))
+    db.sql.execute(f"UPDATE outbox SET due = 0 WHERE channel = ? AND {_WAITING} AND attempts", (name,))
 
 
 def disconnect(db: Database, name: str) -> None:
@@ -72,13 +84,12 @@ def address(db: Database, channel: str) -> str:
     return str(db.value("SELECT url FROM channels WHERE name = ?", channel))
 
 
-def health(db: Database, channel: str) -> tuple[int, int | None, str | None]:
-    """How many alerts wait, when the last was sent, and the error of the latest attempt."""
-    query = """SELECT count(*) - count(sent), max(sent), (SELECT error FROM outbox
-            WHERE channel = ?1 AND (error IS NOT NULL OR sent) ORDER BY scheduled DESC, id DESC LIMIT 1)
-        FROM outbox WHERE channel = ?1"""
-    found: tuple[int, int | None, str | None] = db.sql.execute(query, (channel,)).fetchone()
-    return found
+def health(db: Database, channel: str) -> Health:
+    query = f"""SELECT count(*) FILTER (WHERE {_WAITING}), count(*) FILTER (WHERE {_GIVEN_UP}), max(sent), (
+            SELECT iif({_GIVEN_UP}, NULL, error) FROM outbox
+            WHERE channel = ?1 AND (error IS NOT NULL OR sent) ORDER BY scheduled DESC, id DESC LIMIT 1
+        ) FROM outbox WHERE channel = ?1"""
+    return Health(*db.sql.execute(query, (channel,)).fetchone())
 
 
 def rules(db: Database) -> list[Saved]:
@@ -100,8 +111,8 @@ def remove_rule(db: Database, id: int) -> None:
 
 
 def shared_by(db: Database, rule: int) -> list[Letter]:
-    """That rule's unsent alerts which other rules matched too."""
-    return _OUTBOX.where(db, "sent IS NULL AND rule = ? AND other_rules != '[]'", rule)
+    """That rule's waiting alerts which other rules matched too."""
+    return _OUTBOX.where(db, f"{_WAITING} AND rule = ? AND other_rules != '[]'", rule)
 
 
 def note_digest(db: Database, id: int, time: int) -> None:
@@ -135,7 +146,7 @@ def update(db: Database, letter: Letter) -> None:
 
 
 def due(db: Database, channel: str, now: int, limit: int = -1) -> list[Letter]:
-    condition = "sent IS NULL AND channel = ?1 AND (due <= ?2 OR scheduled > ?2 + 60)"
+    condition = f"{_WAITING} AND channel = ?1 AND (due <= ?2 OR scheduled > ?2 + 60)"
     return _OUTBOX.where(
         db, f"{condition} ORDER BY digest, kind != 'digest', id LIMIT ?3", channel, now, limit
     )
@@ -143,14 +154,20 @@ def due(db: Database, channel: str, now: int, limit: int = -1) -> list[Letter]:
 
 def hasten(db: Database) -> None:
     """Ends the back-off of all that have been tried."""
-    db.sql.execute("UPDATE outbox SET due = 0 WHERE sent IS NULL AND attempts")
+    db.sql.execute(f"UPDATE outbox SET due = 0 WHERE {_WAITING} AND attempts")
+
+
+def revive(db: Database) -> None:
+    """Those that were given up begin anew."""
+    db.sql.execute(f"UPDATE outbox SET due = 0, refusals = 0 WHERE {_GIVEN_UP}")
 
 
 def latest(db: Database, unsent: bool, limit: int | None) -> list[Letter]:
-    """Those that wait come first."""
-    query = f"{'sent IS NULL' if unsent else '1'} ORDER BY sent IS NOT NULL, id DESC LIMIT ?"
+    """Those that wait come first, and then those that were given up."""
+    order = f"sent IS NOT NULL, {_GIVEN_UP}, id DESC"
+    query = f"{'sent IS NULL' if unsent else '1'} ORDER BY {order} LIMIT ?"
     return _OUTBOX.where(db, query, -1 if limit is None else limit)
 
 
-def forget_sent(db: Database, before: int) -> None:
-    db.sql.execute("DELETE FROM outbox WHERE sent < ?", (before,))
+def forget_settled(db: Database, before: int) -> None:
+    db.sql.execute(f"DELETE FROM outbox WHERE sent < ?1 OR ({_GIVEN_UP} AND scheduled < ?1)", (before,))

@@ -99,7 +99,7 @@ def rules(as_json: bool, db: Path) -> None:
         print_listing(news.alerts.rules(), as_json, "No rules yet. Add one with `newshive alerts add`.")
 
 
-@click.command()
+@click.command(short_help="Remove a rule.")
 @click.argument("rule", type=int)
 @options.db
 def remove(rule: int, db: Path) -> None:

@@ -24,8 +24,10 @@ def _status(alert: Alert) -> str:
         return f"sent {when(alert.sent)}"
     if alert.status == "held":
         return f"held until {when(alert.due)}"
-    tried = f" after {counted(alert.attempts, 'attempt')}: {alert.last_error}; next {when(alert.due)}"
-    return f"pending{tried if alert.last_error else ''}"
+    if not alert.last_error:
+        return "pending"
+    tried = f"{alert.status} after {counted(alert.attempts, 'attempt')}: {alert.last_error}"
+    return f"{tried}; next {when(alert.due)}" if alert.due else tried
 
 
 _COLUMNS: dict[type, dict[str, Callable[[Any], object]]] = {
@@ -34,6 +36,7 @@ _COLUMNS: dict[type, dict[str, Callable[[Any], object]]] = {
         "name": lambda channel: channel.name,
         "service": lambda channel: channel.service,
         "waiting": lambda channel: channel.pending,
+        "failed": lambda channel: channel.failed,
         "last sent": lambda channel: when(channel.last_sent),
         "last error": lambda channel: channel.last_error or "",
     },

@@ -53,5 +53,5 @@ def outbox(
     limit: Annotated[int, Query(ge=1, le=LARGEST_PAGE)] = 50,
     format: Format = "json",
 ) -> Response:
-    """The alerts that wait, and then those sent lately."""
+    """The alerts that wait, and then those given up or sent lately."""
     return table(request, visit.news.alerts.outbox(unsent=unsent, limit=limit), format)
