@@ -9,7 +9,10 @@ SAMPLE = Path(__file__).with_name("sample.jsonl")
 
 
 def load(news: Newshive) -> Added:
-    """Crawl the sample from a newsroom on loopback, unless the database holds other news."""
+    """Crawl the sample from loopback and let agents roam it, unless the database holds other news."""
     from newshive.demo._crawl import crawl
+    from newshive.demo._swarm import roam
 
-    return crawl(news, SAMPLE)
+    added = crawl(news, SAMPLE)
+    roam(news._db)
+    return added

@@ -20,7 +20,8 @@ _AGES = 5
 
 @router.get("/hive")
 def hive(visit: Visiting, since: str = "", colour: Literal["story", "age"] = "story") -> Response:
-    since = since or usual_period(visit.news.overview())
+    stream = visit.news.overview()
+    since = since or usual_period(stream)
     view = visit.news.hive(since=since, limit=_NODES)
     stories = visit.news.stories(since=since, limit=len({node.story for node in view.nodes}))
     dates = [node.published for node in view.nodes if node.published]
@@ -28,6 +29,7 @@ def hive(visit: Visiting, since: str = "", colour: Literal["story", "age"] = "st
         "hive",
         since=since,
         colour=colour,
+        method=stream.method,
         view=view,
         comb=honeycomb.lay_out(view, {story.id: story.title for story in stories}),
         ages=_ages(view),
