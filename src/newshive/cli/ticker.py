@@ -8,7 +8,7 @@ from rich.text import Text
 from newshive import Burst, Failure, Newshive, Story, Update, Watched
 from newshive.cli.terminal import console, say
 from newshive.script import headline
-from newshive.wording import counted, tamed
+from newshive.wording import counted, rounded, tamed
 
 _STORIES, _CITED, _EXAMPLES = 10, 4, 3
 _INDENT = " " * 7
@@ -56,7 +56,7 @@ class Ticker:
 
     def _burst(self, at: str, burst: Burst) -> None:
         scope = f"in {burst.topic}" if burst.scope == "local" else "in all news"
-        note = f"{burst.observed} reports against {burst.expected:.2g} expected, {scope}"
+        note = f"{burst.observed} reports against {rounded(burst.expected)} expected, {scope}"
         _line(at, ("BURST", "bold red"), burst.id, (burst.title, "bold"), note)
         for article in map(self._news.article, burst.articles[-_CITED:]):
             words = _plain(f"{article.source or ''}: {headline(article.title, article.text)}")
