@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from selectolax.lexbor import LexborHTMLParser
 from web_support import answer, item, rss
 
-from newshive import Newshive, Rule
+from newshive import Newshive, Rule, demo
 from newshive.export import to_json
 
 
@@ -307,6 +307,47 @@ def test_the_front_page_says_what_it_has_no_room_to_follow(own, serve):
     page = web.html("/")
     assert len(texts(page, ".following h3")) == 8
     assert "no room for 2 more" in page
+
+
+def test_a_followed_story_shows_what_it_has_gained(empty, sample):
+    def following(*cookies):
+        page = empty.html("/", cookie="; ".join(cookies))
+        return " ".join(texts(page, ".following li")), texts(page, ".following [data-article] a")
+
+    def cookie_from(answer):
+        return answer.headers["set-cookie"].partition(";")[0]
+
+    with Newshive(empty.db) as news:
+        news.add(row for row in sample if row["published"] < "2031-03-10T15")
+        story, mark = news.search("Corvath")[0].story, news.overview().mark
+        followed = cookie_from(empty.ask("/follow", "POST", form={"id": story}, status=303))
+        seen = cookie_from(empty.ask("/seen", "POST", form={"mark": mark.partition("e")[0]}, status=303))
+        assert "Nothing new since your last visit" in following(followed, seen)[0]
+        news.add(row for row in sample if row["published"] < "2031-03-11T16")
+        reports = [one.title for one in news.articles(story=story) if not one.reprint_of]
+        for since, cookies in ((mark, (followed, seen)), ("24h", (followed,))):
+            [gained] = (one.gained for one in news.growth(since, limit=None) if one.story.id == story)
+            told, headlines = following(*cookies)
+            assert f"+{gained} " in told
+            assert headlines == reports[::-1][: min(2, gained)]
+
+
+def test_an_outlet_that_was_days_late_is_said_to_be(empty):
+    with Newshive(empty.db) as news:
+        for source, day in (("Courier", 10), ("Herald", 13)):
+            news.add({"title": "Ferry sinks off Corvath", "source": source, "published": f"2031-03-{day}"})
+    assert ", 3 days later" in empty.html("/stories/s1")
+
+
+def test_the_hive_shows_the_agents_after_the_demo(empty):
+    with Newshive(empty.db) as news:
+        demo.load(news)
+        page, worked = empty.html("/hive"), news.hive()
+        demo.load(news)
+        assert news.hive() == worked
+    assert texts(page, ".legend li") == ["Foraging", "Dancing", "Observing"]
+    assert texts(page, "li a.headline")[0] == worked.dances[0].word
+    assert "grouped by the adaptive method" in page
 
 
 def test_the_cells_of_the_hive_bear_their_stories_titles(web, sample_news):

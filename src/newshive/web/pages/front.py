@@ -1,6 +1,6 @@
 """The front page: what is bursting, what is new, and the leading topics."""
 
-from collections.abc import Sequence
+from datetime import timedelta
 from functools import partial
 from typing import Annotated, Any
 
@@ -8,11 +8,11 @@ from fastapi import APIRouter, Form, Response
 
 from newshive import ids
 from newshive.moments import to_datetime
-from newshive.records import Burst, Growth, Story, Topic
+from newshive.records import Burst, Overview, Topic
 from newshive.web.health import all_failing, unattended, version_of
 from newshive.web.pages.browsing import usual_period
 from newshive.web.pages.cards import card
-from newshive.web.pages.following import crowded_out, followed
+from newshive.web.pages.following import crowded_out, followed, news_of
 from newshive.web.pages.last_visit import Look, Looks
 from newshive.web.visit import Visit, Visiting, see
 
@@ -37,6 +37,8 @@ def front(visit: Visiting, since: str = "") -> Response:
     looks = Looks.of(visit, present)
     returning = bool(looks.before.time) and not visit.as_of
     grown_since = looks.before.mark if returning else "24h"
+    stream = news.overview(as_of=visit.as_of) if visit.as_of else present
+    seen = looks.before.mark if returning else _a_day_before(visit, stream)
     bursts = _bursts(visit, since)
     in_rules = [id for rule in news.alerts.rules() if (id := rule.story or rule.topic)]
     following = followed(visit, *in_rules)
@@ -45,11 +47,11 @@ def front(visit: Visiting, since: str = "") -> Response:
         **state,
         since=since,
         present=present,
-        stream=news.overview(as_of=visit.as_of) if visit.as_of else present,
+        stream=stream,
         cards=[card(visit, burst) for burst in bursts[:3]],
         other_bursts=bursts[3:],
         landmarks=news.bursts(since=None, largest=True, limit=12),
-        following=[(group, *_news_of(visit, group, since, grown_since)) for group in following],
+        following=[news_of(visit, group, since, seen) for group in following],
         followed_topics=[group.id for group in following if isinstance(group, Topic)],
         crowded_out=len(crowded_out(visit, *in_rules)),
         topics=[
@@ -76,6 +78,12 @@ def mark_seen(visit: Visiting, mark: Annotated[str, Form(pattern="^a[0-9]{1,18}$
     return response
 
 
+def _a_day_before(visit: Visit, stream: Overview) -> str:
+    """The key of the last article that arrived before the stream's last 24 hours."""
+    then = stream.last and visit.news.overview(as_of=stream.last - timedelta(days=1, seconds=1))
+    return ids.article_key(then.articles if then else 0)
+
+
 def _bursts(visit: Visit, since: str) -> list[Burst]:
     """The largest and the latest of those going on, whatever the period, and then the period's largest."""
     largest = partial(visit.news.bursts, largest=True, as_of=visit.as_of)
@@ -85,15 +93,3 @@ def _bursts(visit: Visit, since: str) -> list[Burst]:
     others = today if since == "24h" else largest(since=since, limit=_BURSTS)
     chosen = list(dict.fromkeys([*ongoing[:5], *latest, *others, *ongoing]))[:_BURSTS]
     return sorted(chosen, key=lambda burst: (not burst.ongoing, -burst.reports))
-
-
-def _news_of(
-    visit: Visit, group: Story | Topic, since: str, grown_since: str
-) -> tuple[Sequence[Growth], Sequence[Burst]]:
-    news, as_of = visit.news, visit.as_of
-    if isinstance(group, Story):
-        return [], news.bursts(since=since, story=group.id, as_of=as_of, limit=2)
-    return (
-        news.growth(grown_since, topic=group.id, as_of=as_of, limit=3),
-        news.bursts(since=since, topic=group.id, as_of=as_of, limit=2),
-    )

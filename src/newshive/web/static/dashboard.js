@@ -39,7 +39,8 @@ function blend(page) {
     counted(unseen(bursts), "burst", "bursts"),
     counted(unseen(stories), "story", "stories"),
   ].filter(Boolean);
-  const reading = (root) => $$(".headline, .notice, .plot, h1", root).map((each) => each.textContent).join();
+  const prominent = ".headline, .notice, .plot, h1, [data-article]";
+  const reading = (root) => $$(prominent, root).map((each) => each.textContent).join();
   $("#fresh span").textContent = news.join(", ") || "Updated";
   $("#fresh").hidden = !news.length && reading($("main", page)) === reading($("main"));
 }
