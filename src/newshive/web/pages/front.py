@@ -12,7 +12,8 @@ from newshive.records import Burst, Overview, Topic
 from newshive.web.health import all_failing, unattended, version_of
 from newshive.web.pages.browsing import usual_period
 from newshive.web.pages.cards import card
-from newshive.web.pages.following import crowded_out, followed, news_of
+from newshive.web.pages.followed_news import news_of
+from newshive.web.pages.following import crowded_out, followed
 from newshive.web.pages.last_visit import Look, Looks
 from newshive.web.visit import Visit, Visiting, see
 
