@@ -6,7 +6,7 @@ import time
 
 import polars
 import pytest
-from conftest import NEWSHIVE, write_lines
+from conftest import NEWSHIVE, invented_stream, write_lines
 
 from newshive import Newshive
 
@@ -48,6 +48,17 @@ def test_every_listing_prints_a_table_or_one_json_array(cli, sample_db, words):
     first = json.loads(cli(*words, "--json", NEWSHIVE_DB=str(sample_db)).stdout)[0]
     assert first["title"][:30] in cli(*words, "--db", sample_db).stdout
     assert json.loads(cli(*words, "--json", "--source", "nobody", "--db", sample_db).stdout) == []
+
+
+def test_an_empty_listing_suggests_all_only_where_that_looks_further(cli, tmp_path):
+    cli("run", write_lines(tmp_path / "news.jsonl", invented_stream(60, per_day=1)))
+    assert "in 31 days; --all" in cli("stories", "--offset", 99).stderr
+    for bound in (["--all"], ["--since", "2d"]):
+        assert "No stories found. " in cli("stories", "--offset", 99, *bound).stderr
+
+
+def test_another_spelling_of_an_id_is_no_merge(cli, sample_db):
+    assert cli("show", "S01", "--db", sample_db).stderr == ""
 
 
 @pytest.mark.parametrize(

@@ -72,6 +72,7 @@ def test_pages_of_a_listing_add_up_to_what_python_gives(web, sample_news, kind):
 def test_since_all_reaches_back_to_the_start(web, sample):
     assert web.json("/api/brief?since=all")["articles"] == len(sample)
     assert web.json("/api/growth?since=all") == web.json("/api/growth?since=a0") != []
+    assert "last visit" not in web.html("/growth?since=all")
 
 
 def test_corrections_come_in_pages(sample_db, tmp_path):

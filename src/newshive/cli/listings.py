@@ -36,7 +36,7 @@ def topics(db: Path, as_json: bool, all_: bool, **filters: Any) -> None:
     """List the topics with the most independent reports in the stream's last 31 days."""
     with Newshive(db, create=False) as news:
         found = news.topics(**_bounded(filters, all_, RECENT))
-        if _for_people(news, found, "topics", as_json, filters):
+        if _for_people(news, found, "topics", as_json, all_, filters):
             from newshive.cli import tables
 
             tables.heading("Topics", found)
@@ -50,7 +50,7 @@ def stories(db: Path, as_json: bool, all_: bool, **filters: Any) -> None:
     """List the stories with the most independent reports in the stream's last 31 days."""
     with Newshive(db, create=False) as news:
         found = news.stories(**_bounded(filters, all_, RECENT))
-        if _for_people(news, found, "stories", as_json, filters):
+        if _for_people(news, found, "stories", as_json, all_, filters):
             from newshive.cli import tables
 
             tables.heading("Stories", found)
@@ -70,7 +70,7 @@ def bursts(db: Path, as_json: bool, all_: bool, **filters: Any) -> None:
     """List the bursts of the stream's last 31 days, newest first."""
     with Newshive(db, create=False) as news:
         found = news.bursts(**_bounded(filters, all_, RECENT))
-        if _for_people(news, found, "bursts", as_json, filters):
+        if _for_people(news, found, "bursts", as_json, all_, filters):
             from newshive.cli import tables
 
             tables.heading("Bursts", found)
@@ -93,7 +93,7 @@ def search(words: tuple[str, ...], db: Path, as_json: bool, all_: bool, **filter
     query = " ".join(f'"{word}"' if phrase else word for word, phrase in zip(words, phrases, strict=True))
     with Newshive(db, create=False) as news:
         found = news.search(query, **_bounded(filters, all_, None))
-        if _for_people(news, found, "articles", as_json, filters):
+        if _for_people(news, found, "articles", as_json, all_, filters):
             from newshive.cli import tables
 
             tables.articles(found, with_story=True)
@@ -105,7 +105,7 @@ def _bounded(filters: dict[str, Any], all_: bool, since: str | None) -> dict[str
 
 
 def _for_people(
-    news: Newshive, found: Listing[Any], name: str, as_json: bool, filters: dict[str, Any]
+    news: Newshive, found: Listing[Any], name: str, as_json: bool, all_: bool, filters: dict[str, Any]
 ) -> bool:
     """Deals with JSON and with an empty result, and says whether a table is still to be drawn."""
     if as_json:
@@ -117,7 +117,11 @@ def _for_people(
         elif name == "bursts" and stream.last and stream.learning:
             say(LEARNING)
         elif stream.first and stream.last and name != "articles":
-            say(f"No {name} found. The news runs {stream.first.date()} to {stream.last.date()}; see --all.")
+            narrowed = not (all_ or filters["since"]) and found.since and found.since > stream.first
+            say(
+                f"No {name} found{' in 31 days; --all looks further back' if narrowed else ''}. "
+                f"The news runs {stream.first.date()} to {stream.last.date()}."
+            )
         else:
             say(f"No {name} found.")
     return bool(found) and not as_json

@@ -42,8 +42,8 @@ def _burst(news: Newshive, burst: Burst, as_of: str | None) -> None:
     seen = f"{counted(burst.observed, 'report')} where {rounded(burst.expected)} were expected"
     _print(_joined(f"{burst.scope} burst", _in_utc(burst.detected), seen))
     if burst.start:
-        ending = f"ended {tables.when(burst.end)}" if burst.end else "may still go on"
-        times = f"began {tables.when(burst.start)}", f"peaked {tables.when(burst.peak)}", ending
+        ending = f"ended {when(burst.end)}" if burst.end else "may still go on"
+        times = f"began {when(burst.start)}", f"peaked {when(burst.peak)}", ending
         _print(_joined(*times, f"{counted(burst.reports, 'report')} in all"))
     _print(_joined(burst.story and f"story {burst.story}", burst.topic and f"topic {burst.topic}"))
     heading("Articles")
@@ -97,7 +97,7 @@ def _group(news: Newshive, group: Story | Topic, limit: int | None, as_of: str |
         heading("Bursts")
         tables.bursts(raised)
     if history := news.history(group.id, as_of=as_of):
-        latest = history[-limit // 4 :] if limit else history
+        latest = history[-_FEW:] if limit else history
         heading(
             "History"
             if len(latest) == len(history)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from newshive import Article, Burst, Newshive, Story
+from newshive import Article, Burst, Newshive, Story, ids
 from newshive.cli import options
 from newshive.cli.terminal import print_json, say
 
@@ -23,7 +23,7 @@ def show(id: str, all_: bool, as_of: str | None, as_json: bool, db: Path) -> Non
     """
     with Newshive(db, create=False) as news:
         found = news.get(id, as_of=as_of)
-        if not isinstance(found, Article) and found.id != id.strip().lower():
+        if not isinstance(found, Article) and ids.parse(found.id) != ids.parse(id):
             say(f"{id} was merged into {found.id}.")
         if not as_json:
             from newshive.cli import pages

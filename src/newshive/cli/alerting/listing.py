@@ -1,4 +1,4 @@
-"""Prints rules, channels or alerts. Only a table needs Rich, which is slow to import."""
+"""Prints rules, channels or alerts, and leaves Rich unimported for JSON."""
 
 from typing import Any
 
