@@ -143,7 +143,7 @@ def _bursts(memory: _Memory, near: kin.Kin, past: surprise.Past, per_day: float,
     least = doubt.least_evidence(memory.doubt, past.reports_a_day)
     if not surprise.measure(rise, near, recent, memory.vocabulary, past, least):
         return False
-    locate(rise, recent, past.oldest)
+    locate(rise, recent, memory.vocabulary, past.oldest)
     if rise.priority + _LOCAL_LEAD * rise.local < budget.bar(memory.budget, past.reports_a_day, per_day):
         return False
 

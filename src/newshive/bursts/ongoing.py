@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from newshive.bursts.recent import KEPT, TERMS, Recent, Report, covered, place_of
-from newshive.bursts.rise import Rise, uses
+from newshive.bursts.recent import KEPT, TERMS, Recent, Report, append, covered, holds
+from newshive.bursts.rise import Rise, holders
 from newshive.compiled import Int, Records, step
 from newshive.moments import HOUR
 from newshive.raised import LONGEST, QUIET
@@ -50,14 +50,13 @@ def begin(ongoing: Ongoing, recent: Recent, rise: Rise) -> None:
     burst, latest = ongoing.bursts[ongoing.raised % _ROOM], recent.reports[recent.latest % KEPT]
     burst.detected = burst.last = recent.clocks[recent.latest % KEPT]
     gist, burst.story = burst.gist, rise.story
-    gist.position, gist.length = latest.position, 0
+    gist.position, gist.length, gist.marks = latest.position, 0, 0
     ongoing.raised += 1
     for one in range(rise.observed):
         report = recent.reports[rise.reports[one] % KEPT]
         report.burst = latest.position
         for at in range(report.length):
             term = report.terms[at]
-            used = uses(rise, rise.observed, recent, term)
-            if used > 1 and 3 * used >= rise.observed and gist.length < TERMS and place_of(gist, term) < 0:
-                gist.terms[gist.length], gist.strengths[gist.length] = term, used
-                gist.length += 1
+            used = holders(rise, rise.observed, recent, term)
+            if used > 1 and 3 * used >= rise.observed and gist.length < TERMS and not holds(gist, term):
+                append(gist, term, float(used))

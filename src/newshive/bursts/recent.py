@@ -29,18 +29,11 @@ class Report:
     oddness: Float
     """How far it is from the stream's usual language, as tables and translated releases are."""
     length: Int
-    terms: Annotated[Ints, f"{TERMS}i8"]
+    marks: Int
+    """A Bloom filter of its terms."""
+    terms: Annotated[NDArray[np.int32], f"{TERMS}i4"]
     """Its headline's words, as places in the vocabulary."""
     strengths: Annotated[Floats, f"{TERMS}f4"]
-
-
-class Use:
-    """Of a term in a report. It goes by the report's number times `TERMS`, plus the term's place there."""
-
-    earlier: Annotated[int, "u4"]
-    """How far back the term's last use was, in those units. 0 if it was in no report that is kept."""
-    follows: Annotated[int, "i4"]
-    """The term before it, or -1."""
 
 
 class Recent:
@@ -49,7 +42,6 @@ class Recent:
     latest: Int
     timely: Int
     reports: Annotated[Records, (Report, KEPT)]
-    uses: Annotated[Records, (Use, KEPT * TERMS)]
     # These are columns, so that searching and counting over a span stay in the processor's cache.
     clocks: Annotated[Ints, f"{KEPT}i8"]
     stories: Annotated[NDArray[np.int32], f"{KEPT}i4"]
@@ -57,12 +49,19 @@ class Recent:
 
 
 @step
-def place_of(report: Report, term: int) -> int:
-    """Where the report has the term, or -1."""
-    for at in range(report.length):
-        if report.terms[at] == term:
-            return at
-    return -1
+def holds(report: Report, term: int) -> bool:
+    if report.marks >> (term & 63) & 1:
+        for at in range(report.length):
+            if report.terms[at] == term:
+                return True
+    return False
+
+
+@step
+def append(report: Report, term: int, strength: float) -> None:
+    report.terms[report.length], report.strengths[report.length] = term, strength
+    report.marks |= 1 << (term & 63)
+    report.length += 1
 
 
 @step
@@ -71,15 +70,8 @@ def covered(report: Report, by: Report) -> float:
     shared, whole = 0.0, 1e-9
     for at in range(report.length):
         whole += report.strengths[at]
-        shared += report.strengths[at] * (place_of(by, report.terms[at]) >= 0)
+        shared += report.strengths[at] * holds(by, report.terms[at])
     return shared / whole
-
-
-@step
-def earlier_use(recent: Recent, use: int) -> int:
-    """The same term's last use before this one, or 0."""
-    back = recent.uses[use % (KEPT * TERMS)].earlier
-    return int(use - back) if back else 0
 
 
 @step

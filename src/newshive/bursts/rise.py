@@ -3,8 +3,9 @@
 import math
 from typing import Annotated
 
+from newshive.bursts import uses
 from newshive.bursts.kin import IMAGINED_REPORTS
-from newshive.bursts.recent import KEPT, TERMS, Recent, count, covered, earlier_use, place_of
+from newshive.bursts.recent import KEPT, Recent, count, covered, holds
 from newshive.bursts.vocabulary import Vocabulary, is_name
 from newshive.compiled import Float, Int, Ints, step
 
@@ -39,10 +40,11 @@ def likelihood_ratio(observed: float, expected: float) -> float:
 
 
 @step
-def uses(rise: Rise, observed: int, recent: Recent, term: int) -> int:
+def holders(rise: Rise, observed: int, recent: Recent, term: int) -> int:
+    """How many of its first `observed` reports have the term."""
     found = 0
     for one in range(observed):
-        found += place_of(recent.reports[rise.reports[one] % KEPT], term) >= 0
+        found += holds(recent.reports[rise.reports[one] % KEPT], term)
     return found
 
 
@@ -54,7 +56,7 @@ def priority(
     latest, story = recent.reports[recent.latest % KEPT], recent.stories[recent.latest % KEPT]
     names = promise = oddness = closeness = 0.0
     for own in range(latest.length):
-        term, used = vocabulary.terms[latest.terms[own]], uses(rise, observed, recent, latest.terms[own])
+        term, used = vocabulary.terms[latest.terms[own]], holders(rise, observed, recent, latest.terms[own])
         if used > 1 and is_name(term):
             expected = (max(term.reports - used, 0.0) + 1) * volume / (vocabulary.reports + IMAGINED_REPORTS)
             names += latest.strengths[own] * likelihood_ratio(float(used), expected)
@@ -79,7 +81,7 @@ def priority(
 
 
 @step
-def locate(rise: Rise, recent: Recent, oldest: int) -> None:
+def locate(rise: Rise, recent: Recent, vocabulary: Vocabulary, oldest: int) -> None:
     """Gives the rise the topic and story that hold most of its reports, and its scope."""
     start, in_story, in_topic, rise.topic = rise.reports[rise.observed - 1], 0, 0, 0
     for one in range(rise.observed):
@@ -99,21 +101,23 @@ def locate(rise: Rise, recent: Recent, oldest: int) -> None:
     # A new turn's story is often filed late, while one of its words already stands for a loud topic.
     latest = recent.reports[recent.latest % KEPT]
     for own in range(0 if rise.local else latest.length):
-        if 2 * uses(rise, rise.observed, recent, latest.terms[own]) > rise.observed:
-            topic = _home(recent, recent.latest * TERMS + own, oldest, start)
+        if 2 * holders(rise, rise.observed, recent, latest.terms[own]) > rise.observed:
+            topic = _home(recent, vocabulary, latest.terms[own], oldest, start)
             if topic and count(recent.topics, topic, oldest, start) >= LOUD:
                 rise.topic, rise.local = topic, True
 
 
 @step
-def _home(recent: Recent, use: int, oldest: int, start: int) -> int:
+def _home(recent: Recent, vocabulary: Vocabulary, term: int, oldest: int, start: int) -> int:
     """The topic that clearly leads among the term's last uses before `start`, or 0."""
     topic = lead = voters = 0
-    while voters < _VOTERS and use >= oldest * TERMS:
-        if use < start * TERMS:
+    use = vocabulary.terms[term].latest
+    while voters < _VOTERS and use:
+        number = uses.at(vocabulary.uses, use).report
+        if number < start:
             # Boyer and Moore's majority vote.
-            vote, voters = recent.topics[use // TERMS % KEPT], voters + 1
+            vote, voters = recent.topics[number % KEPT], voters + 1
             topic = topic if lead else vote
             lead += 1 if vote == topic else -1
-        use = earlier_use(recent, use)
+        use = uses.earlier(vocabulary.uses, use, oldest)
     return topic if lead >= _CLEAR_LEAD else 0

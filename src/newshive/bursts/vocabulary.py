@@ -8,12 +8,13 @@ from typing import Annotated
 
 import numpy as np
 
-from newshive.bursts.recent import TERMS, Report, place_of
+from newshive.bits import mix
+from newshive.bursts.recent import TERMS, Report, append, holds
+from newshive.bursts.uses import Uses
 from newshive.compiled import Float, Floats, Int, Records, step
 from newshive.features import Features
 from newshive.features.lexicon import DIMENSIONS
 from newshive.features.words import LOWER, OPENING
-from newshive.organise.reprints import mix
 
 _PLACES = 1 << 18
 _MEMORY = 100_000
@@ -32,7 +33,7 @@ _Vector = Annotated[Floats, f"{DIMENSIONS}f4"]
 
 class _Term:
     latest: Int
-    """Its last `Use`."""
+    """The number of its last use in a report."""
     articles: Float
     reports: Float
     in_lower_case: Float
@@ -51,6 +52,7 @@ class Vocabulary:
     mean_report: _Vector
     mean_routine: _Vector
     terms: Annotated[Records, (_Term, _PLACES)]
+    uses: Uses
 
 
 @step
@@ -74,7 +76,8 @@ def read(
     vocabulary.articles += 1
     vocabulary.reports += not routine
     start, text = features.bounds[2 * article], features.bounds[2 * article + 1]
-    meaning, into.length, into.lot, uncased = vocabulary.meaning, 0, 0, 0
+    meaning, uncased = vocabulary.meaning, 0
+    into.length = into.marks = into.lot = 0
     for axis in range(DIMENSIONS):
         meaning[axis] = 0
     for at in range(start, features.bounds[2 * article + 2]):
@@ -87,10 +90,9 @@ def read(
             for axis in range(DIMENSIONS):
                 meaning[axis] += row[axis]
         place = word.term % _PLACES
-        if word.strength > _LEAST_STRENGTH and place_of(into, place) < 0:
-            into.terms[into.length] = place
-            into.strengths[into.length] = min(1.0, word.strength / _FULL_STRENGTH)
-            into.length, into.lot = into.length + 1, mix(into.lot, place)
+        if word.strength > _LEAST_STRENGTH and not holds(into, place):
+            append(into, place, min(1.0, word.strength / _FULL_STRENGTH))
+            into.lot = mix(into.lot, place)
             term = vocabulary.terms[place]
             term.articles += 1
             term.reports += not routine

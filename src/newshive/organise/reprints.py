@@ -5,6 +5,7 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
+from newshive.bits import mix, ones
 from newshive.compiled import Int, Ints, Records, kernel, records, step
 from newshive.features import Features
 from newshive.moments import DAY
@@ -38,13 +39,6 @@ class Reprints:
         found = np.zeros(len(times), np.int64)
         _match(features, times, first_position, self.state["prints"], self.state["index"], found)
         return found
-
-
-@step
-def mix(first: int, second: int) -> int:
-    """Hashes a pair of integers to 32 bits."""
-    mixed = (first * 0x2545F4914F6CDD1D + second) * 0x5851F42D4C957F2D
-    return ((mixed ^ (mixed >> 29)) * 0x2545F4914F6CDD1D >> 32) & 0xFFFFFFFF
 
 
 @kernel
@@ -115,9 +109,4 @@ def _copies(own: _Print, other: _Print) -> bool:
     if same * _BINS < _SAME_BINS * filled:
         return False
     # Outlets retitle wire copy, but unrelated titles over one text mean that the text is boilerplate.
-    shared = mine = theirs = 0
-    for bit in range(64):
-        shared += (own.title & other.title) >> bit & 1
-        mine += own.title >> bit & 1
-        theirs += other.title >> bit & 1
-    return 3 * shared >= min(mine, theirs)
+    return 3 * ones(own.title & other.title) >= min(ones(own.title), ones(other.title))

@@ -7,11 +7,11 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
+from newshive.bits import mix
 from newshive.compiled import Flags, Float, Int, Ints, Records, kernel, records, step
 from newshive.features import Features
 from newshive.features.words import CAPITAL, LOWER
 from newshive.moments import DAY
-from newshive.organise.reprints import mix
 
 _HABIT = 4
 """On how many days an outlet must have used a pair of words, or a slug, for it to be a habit."""

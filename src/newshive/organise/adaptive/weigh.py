@@ -10,6 +10,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from newshive.bits import ones
 from newshive.compiled import Float, Floats, Int, Records, step
 from newshive.features.lexicon import DIMENSIONS
 from newshive.features.words import CAPITAL, LOWER
@@ -123,7 +124,7 @@ def _weigh_as_subject(words: Records, statistics: Statistics, tally: Tally, sket
     for place in range(tally.count):
         usage, word = statistics.usage[(tally.terms[place] >> 1) % _USAGES], words[tally.words[place]]
         if usage.sketch:
-            agreement = 1 - _ones(sketch ^ usage.sketch) / 32
+            agreement = 1 - ones(sketch ^ usage.sketch) / 32
             usage.focus += (agreement - usage.focus) / min(usage.articles + 3, 100.0)
         else:
             usage.focus = _FIRST_FOCUS
@@ -143,16 +144,6 @@ def _weigh_as_subject(words: Records, statistics: Statistics, tally: Tally, sket
 @step
 def _name_share(usage: _Usage) -> float:
     return usage.capitalised / (usage.capitalised + usage.lower_case + 0.5)
-
-
-@step
-def _ones(bits: int) -> int:
-    """How many bits are set."""
-    count = 0
-    while bits:
-        bits &= bits - 1
-        count += 1
-    return count
 
 
 @step
