@@ -85,7 +85,7 @@ def sources_digest() -> str:
     package = Path(__file__).parent
     stages = [package / stage for stage in ("features", "organise", "bursts")]
     sources = sorted(path for stage in stages for kind in ("*.py", "*.json") for path in stage.rglob(kind))
-    sources += [package / f"{name}.py" for name in ("bits", "changes", "compiled", "moments", "script")]
+    sources += [package / f"{name}.py" for name in ("bits", "changes", "compiled", "moments", "prefetching", "script")]
     return xxhash.xxh32_hexdigest(b"".join(path.read_bytes() for path in sources))
 
 

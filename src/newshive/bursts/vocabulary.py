@@ -13,8 +13,9 @@ from newshive.bursts.recent import TERMS, Report, append, holds
 from newshive.bursts.uses import Uses
 from newshive.compiled import Float, Floats, Int, Records, step
 from newshive.features import Features
-from newshive.features.lexicon import DIMENSIONS
+from newshive.features.lexicon import DIMENSIONS, add_meaning, ask_for_meaning
 from newshive.features.words import LOWER, OPENING
+from newshive.prefetching import prefetch
 
 _PLACES = 1 << 18
 _MEMORY = 100_000
@@ -80,15 +81,16 @@ def read(
     into.length = into.marks = into.lot = 0
     for axis in range(DIMENSIONS):
         meaning[axis] = 0
+    for at in range(start, text):
+        word = features.words[features.tokens[at]]
+        prefetch(vocabulary.terms[word.term % _PLACES], 1)
+        ask_for_meaning(word, pieces)
     for at in range(start, features.bounds[2 * article + 2]):
         if into.length == TERMS or (at == text and into.length >= _LEAST_TERMS):
             break
         word = features.words[features.tokens[at]]
         uncased += start < at < text and features.cases[at] == OPENING
-        for piece in range(word.piece_count):
-            row = pieces[word.pieces[piece]]
-            for axis in range(DIMENSIONS):
-                meaning[axis] += row[axis]
+        add_meaning(word, pieces, np.float32(1), meaning)
         place = word.term % _PLACES
         if word.strength > _LEAST_STRENGTH and not holds(into, place):
             append(into, place, min(1.0, word.strength / _FULL_STRENGTH))

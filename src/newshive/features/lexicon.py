@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file
 from tokenizers import CompiledTokenizer, Tokenizer
 
-from newshive.compiled import Float, Floats, Records, records
+from newshive.compiled import Float, Floats, Records, records, step
+from newshive.prefetching import prefetch
 from newshive.script import HAN
 
 DIMENSIONS = 128
@@ -36,6 +37,20 @@ class Word:
     piece_count: Annotated[int, "u2"]
     pieces: Annotated[NDArray[np.uint16], f"{_MOST_PIECES}u2"]
     """Its vector is the sum of these rows of `piece_vectors`."""
+
+
+@step
+def add_meaning(word: Word, pieces: Floats, weight: np.float32, into: Floats) -> None:
+    for piece in range(word.piece_count):
+        row = pieces[word.pieces[piece]]
+        for axis in range(DIMENSIONS):
+            into[axis] += weight * row[axis]
+
+
+@step
+def ask_for_meaning(word: Word, pieces: Floats) -> None:
+    for piece in range(word.piece_count):
+        prefetch(pieces[word.pieces[piece]], 4 * DIMENSIONS)
 
 
 class Lexicon:

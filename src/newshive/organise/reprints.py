@@ -9,10 +9,12 @@ from newshive.bits import mix, ones
 from newshive.compiled import Int, Ints, Records, kernel, records, step
 from newshive.features import Features
 from newshive.moments import DAY
+from newshive.prefetching import prefetch
 
 MEMORY = 1 << 16
 """How many articles back an original is looked for."""
 
+_BUCKETS = 1 << 17
 _BINS = 32
 _LOOKUP_BINS = 4
 _SAME_BINS = 24
@@ -32,7 +34,7 @@ class _Print:
 
 class Reprints:
     def __init__(self) -> None:
-        self.state = {"prints": records(_Print, MEMORY), "index": np.zeros((1 << 17, 2), np.uint16)}
+        self.state = {"prints": records(_Print, MEMORY), "index": np.zeros((_BUCKETS, 2), np.uint16)}
 
     def originals(self, features: Features, times: Ints, first_position: int) -> Ints:
         """The log position of the article that each one copies, or 0."""
@@ -66,13 +68,16 @@ def _match(
         reach = 30 * DAY if end - text >= _SKETCHED_WORDS else DAY
         for bin_ in range(_LOOKUP_BINS):
             for way in range(2):
-                other = prints[index[own.sketch[bin_] % len(index), way]]
+                prefetch(prints[index[own.sketch[bin_] % _BUCKETS, way]], 152)
+        for bin_ in range(_LOOKUP_BINS):
+            for way in range(2):
+                other = prints[index[own.sketch[bin_] % _BUCKETS, way]]
                 if other.position and abs(other.time - own.time) <= reach and _copies(own, other):
                     found[article] = other.position
         if not found[article]:
             own.position = position
             for bin_ in range(_LOOKUP_BINS):
-                bucket = own.sketch[bin_] % len(index)
+                bucket = own.sketch[bin_] % _BUCKETS
                 index[bucket, 1], index[bucket, 0] = index[bucket, 0], position % MEMORY
 
 

@@ -12,7 +12,9 @@ from newshive.compiled import Flags, Float, Int, Ints, Records, kernel, records,
 from newshive.features import Features
 from newshive.features.words import CAPITAL, LOWER
 from newshive.moments import DAY
+from newshive.prefetching import prefetch
 
+_HABITS = 1 << 19
 _HABIT = 4
 """On how many days an outlet must have used a pair of words, or a slug, for it to be a habit."""
 _HABIT_GAP = 4
@@ -45,7 +47,7 @@ class _State(NamedTuple):
 
 class Routine:
     def __init__(self) -> None:
-        self._state = _State(records(_Habit, 1 << 19), records(_Style, 1 << 14))
+        self._state = _State(records(_Habit, _HABITS), records(_Style, 1 << 14))
         self.state = self._state._asdict()
 
     def flags(self, features: Features, times: Ints) -> Flags:
@@ -59,10 +61,11 @@ def _flag(features: Features, times: Ints, state: _State, routine: Flags) -> Non
     for article in range(len(times)):
         start, end = features.bounds[2 * article], features.bounds[2 * article + 1]
         source, slug, day = features.sources[article], features.slugs[article], times[article] // DAY
+        for at in range(start, end - 1):
+            prefetch(state.habits[_pair(features, at, source) % _HABITS], 1)
         habitual = 0
         for at in range(start, end - 1):
-            pair = mix(features.words[features.tokens[at]].term, features.words[features.tokens[at + 1]].term)
-            habitual += _is_habit(state.habits, mix(source, pair), day, source != 0)
+            habitual += _is_habit(state.habits, _pair(features, at, source), day, source != 0)
         templated = habitual > 0 and habitual >= _TEMPLATE_SHARE * (end - start - 1)
         standing = slug != 0 and _is_habit(state.habits, mix(source, slug), day, source != 0)
         passed_on = source != 0 and _breaks_house_style(
@@ -72,8 +75,15 @@ def _flag(features: Features, times: Ints, state: _State, routine: Flags) -> Non
 
 
 @step
+def _pair(features: Features, at: int, source: int) -> int:
+    """A hash of two neighbouring words and the outlet that wrote them."""
+    first, second = features.words[features.tokens[at]], features.words[features.tokens[at + 1]]
+    return mix(source, mix(first.term, second.term))
+
+
+@step
 def _is_habit(habits: Records, key: int, day: int, named: bool) -> bool:
-    habit = habits[key % len(habits)]
+    habit = habits[key % _HABITS]
     day &= 0x3FFFFFFF
     if habit.key != key:
         # A newcomer wears a habit down, and takes its place only when nothing is left of it.

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from newshive.compiled import Flags, Float, Floats, Int, Ints, Records, step
-from newshive.organise.adaptive.signature import Likeness, Probe, Signature, bar_for, clear, compare
+from newshive.organise.adaptive.signature import Likeness, Probe, Signature, ask_for, bar_for, clear, compare
+from newshive.prefetching import prefetch
 
 SLOTS = 1 << 14
 CANDIDATES = 8
@@ -106,31 +107,33 @@ def current(shelf: Shelf, slot: int) -> int:
 
 
 @step
-def post(shelf: Shelf, signature: Signature, slot: int) -> None:
-    """Puts `slot` first in the postings of the signature's key terms."""
-    bar = bar_for(signature.weights, signature.length, _KEY_TERMS)
+def _choose_keys(shelf: Shelf, probe: Probe, signature: Signature) -> int:
+    """Leaves the places of the signature's key terms in `probe.likely`, and returns how many they are."""
+    bar, keys = bar_for(signature.weights, signature.length, _KEY_TERMS), 0
     for place in range(signature.length):
-        if signature.weights[place] >= bar:
-            bucket, carried = (signature.terms[place] >> 1) % _BUCKETS, slot
-            for way in range(_WAYS):
-                carried, shelf.postings[bucket, way] = shelf.postings[bucket, way], carried
-                if carried == slot or carried == 0:
-                    break
+        probe.likely[keys] = place
+        keys += signature.weights[place] >= bar
+    for key in range(keys):
+        prefetch(shelf.postings[(signature.terms[probe.likely[key]] >> 1) % _BUCKETS], 1)
+    return keys
+
+
+@step
+def post(shelf: Shelf, probe: Probe, signature: Signature, slot: int) -> None:
+    """Puts `slot` first in the postings of the signature's key terms."""
+    for key in range(_choose_keys(shelf, probe, signature)):
+        bucket, carried = (signature.terms[probe.likely[key]] >> 1) % _BUCKETS, slot
+        for way in range(_WAYS):
+            carried, shelf.postings[bucket, way] = shelf.postings[bucket, way], carried
+            if carried == slot or carried == 0:
+                break
 
 
 @step
 def nearest(shelf: Shelf, search: Search, probe: Probe, one: Signature, centre: Floats) -> None:
     """Compares `one`, which `probe` must hold, with the groups that share most of its key terms."""
-    # A short loop with no branch lets the processor fetch all the postings from memory at once.
-    bar, keys, seen = bar_for(one.weights, one.length, _KEY_TERMS), 0, 0
-    for place in range(one.length):
-        probe.likely[keys] = place
-        keys += one.weights[place] >= bar
-    listed = 0
-    for key in range(keys):
-        place = probe.likely[listed] = probe.likely[key]
-        listed += shelf.postings[(one.terms[place] >> 1) % _BUCKETS, 0] != 0
-    for key in range(listed):
+    seen = 0
+    for key in range(_choose_keys(shelf, probe, one)):
         place = probe.likely[key]
         bucket, weight = (one.terms[place] >> 1) % _BUCKETS, one.weights[place]
         for way in range(_WAYS):
@@ -138,6 +141,7 @@ def nearest(shelf: Shelf, search: Search, probe: Probe, one: Signature, centre: 
             if posted == 0:
                 break
             tally = search.tallies[posted]
+            prefetch(shelf.groups[posted], 1)
             search.seen[seen] = posted
             seen += tally == 0
             search.tallies[posted] = tally + weight * (1 - way / (4 * _WAYS))
@@ -159,6 +163,8 @@ def nearest(shelf: Shelf, search: Search, probe: Probe, one: Signature, centre: 
                 found[rank].slot, found[rank].tally = found[rank - 1].slot, found[rank - 1].tally
                 rank -= 1
             found[rank].slot, found[rank].tally = slot, tally
+    for rank in range(count):
+        ask_for(shelf.signatures[found[rank].slot])
     for rank in range(count):
         compare(probe, one, shelf.signatures[found[rank].slot], centre, found[rank])
     search.count = count

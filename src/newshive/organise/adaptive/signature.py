@@ -8,10 +8,12 @@ from numpy.typing import NDArray
 
 from newshive.compiled import Float, Floats, Int, step
 from newshive.features.lexicon import DIMENSIONS
+from newshive.prefetching import prefetch
 
 ARTICLE_TERMS = 96
 TERMS = 256
 _KEPT_TERMS = TERMS - ARTICLE_TERMS
+_USUAL_TERMS = 64
 _PROBE_SIZE = 4096
 
 NAME_BIT = 1
@@ -67,6 +69,13 @@ def clear(signature: Signature) -> None:
     signature.length = 0
     for axis in range(DIMENSIONS):
         signature.vector[axis] = 0
+
+
+@step
+def ask_for(signature: Signature) -> None:
+    """Prefetches as much as a small one fills. The processor sees for itself when a larger one goes on."""
+    prefetch(signature, 4 * (DIMENSIONS + _USUAL_TERMS))
+    prefetch(signature.weights, 4 * _USUAL_TERMS)
 
 
 @step

@@ -117,4 +117,4 @@ def _take_in(working: Working, desk: Desk, slot: int, newcomer: Signature, time:
     story.touched, story.touched_position = stream.clock, stream.position
     spread(desk.probe, newcomer)
     absorb(desk.probe, newcomer, signature, 1.0)
-    post(working.stories, newcomer, slot)
+    post(working.stories, desk.probe, newcomer, slot)

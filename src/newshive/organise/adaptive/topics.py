@@ -6,7 +6,7 @@ from newshive.changes import STORY_FILED, TOPIC_MERGED
 from newshive.compiled import step
 from newshive.organise.adaptive import bars
 from newshive.organise.adaptive.shelf import Group, claim, current, nearest, post
-from newshive.organise.adaptive.signature import Signature, absorb, compare, spread
+from newshive.organise.adaptive.signature import Signature, absorb, ask_for, compare, spread
 from newshive.organise.adaptive.working import Desk, Working, note_change
 
 _RECENT_ARTICLES = 1000
@@ -28,6 +28,7 @@ def share(working: Working, topic: int) -> float:
 @step
 def follow(working: Working, desk: Desk, slot: int) -> None:
     """Adds the article on the desk to its story's subject and topic."""
+    ask_for(working.subjects[slot])
     weight = _ROUTINE_WEIGHT if desk.subject.routine else 1.0
     spread(desk.probe, desk.subject)
     absorb(desk.probe, desk.subject, working.subjects[slot], weight)
@@ -149,7 +150,7 @@ def _add(
 ) -> None:
     """`desk.probe` must hold the signature."""
     absorb(desk.probe, signature, working.topics.signatures[slot], times)
-    post(working.topics, signature, slot)
+    post(working.topics, desk.probe, signature, slot)
     topic = working.topics.groups[slot]
     topic.share, topic.touched_position = share(working, slot) + more_share, working.stream.position
 

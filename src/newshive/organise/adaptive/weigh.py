@@ -12,7 +12,7 @@ import numpy as np
 
 from newshive.bits import ones
 from newshive.compiled import Float, Floats, Int, Records, step
-from newshive.features.lexicon import DIMENSIONS
+from newshive.features.lexicon import DIMENSIONS, add_meaning, ask_for_meaning
 from newshive.features.words import CAPITAL, LOWER
 from newshive.moments import HOUR
 from newshive.organise.adaptive.signature import (
@@ -26,6 +26,7 @@ from newshive.organise.adaptive.signature import (
 )
 from newshive.organise.adaptive.stream import Stream
 from newshive.organise.adaptive.tally import Tally
+from newshive.prefetching import prefetch
 
 _USAGES = 1 << 19
 _IMAGINED_ARTICLES = 30
@@ -82,6 +83,8 @@ def describe(
 ) -> None:
     statistics.articles += 1
     seen = statistics.articles + _IMAGINED_ARTICLES
+    for place in range(tally.count):
+        prefetch(statistics.usage[(tally.terms[place] >> 1) % _USAGES], 1)
     _weigh_as_event(words, stream, statistics, tally, seen)
     _sign(words, pieces, tally, event, statistics.event_centre, seen)
     sketch = 0
@@ -153,11 +156,10 @@ def _sign(words: Records, pieces: Floats, tally: Tally, into: Signature, centre:
     bar = bar_for(tally.weights, tally.count, ARTICLE_TERMS)
     for place in range(tally.count):
         if tally.weights[place] >= bar:
-            word, weight = words[tally.words[place]], tally.weights[place]
-            for piece in range(word.piece_count):
-                row = pieces[word.pieces[piece]]
-                for axis in range(DIMENSIONS):
-                    into.vector[axis] += weight * row[axis]
+            ask_for_meaning(words[tally.words[place]], pieces)
+    for place in range(tally.count):
+        if tally.weights[place] >= bar:
+            add_meaning(words[tally.words[place]], pieces, tally.weights[place], into.vector)
     keep_heaviest(tally.terms, tally.weights, tally.count, ARTICLE_TERMS, into)
     for place in range(into.length):
         into.weights[place] /= into.norm
