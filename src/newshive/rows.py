@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
+DIGEST_SIZE = 16
+
 
 class Written(Protocol):
     """All that a model may see of an article, its date aside."""
@@ -20,7 +22,7 @@ class Row(NamedTuple):
     """One incoming article. Its title or its text may be empty, but not both."""
 
     digest: bytes
-    """16 bytes that identify the row by all of its fields."""
+    """`DIGEST_SIZE` bytes that identify the row by all of its fields."""
     id: str | None
     url: str | None
     source: str | None

@@ -10,7 +10,7 @@ from newshive.errors import BusyError
 from newshive.methods import Method
 from newshive.moments import UNDATED
 from newshive.raised import PER_DAY, Findings
-from newshive.rows import Row
+from newshive.rows import DIGEST_SIZE, Row
 from newshive.store import schema
 from newshive.store.bulk import insert
 from newshive.store.database import Database
@@ -70,8 +70,12 @@ def next_burst(db: Database) -> int:
 
 def known(db: Database, digests: Sequence[bytes]) -> dict[bytes, tuple[str, int | None]]:
     """The title and date that were stored for each of these rows that was seen before."""
-    query = f"SELECT digest, title, published FROM articles WHERE digest IN ({','.join('?' * len(digests))})"
-    return {digest: (title, published) for digest, title, published in db.sql.execute(query, digests)}
+    # One blob is bound far faster than thousands, and in order they read each page of the index once.
+    query = f"""SELECT digest, title, published FROM json_each(?2) CROSS JOIN articles
+        ON digest = substr(?1, value, {DIGEST_SIZE})"""
+    joined = b"".join(sorted(digests))
+    starts = json.dumps([*range(1, len(joined), DIGEST_SIZE)])
+    return {digest: (title, date) for digest, title, date in db.sql.execute(query, (joined, starts))}
 
 
 def digest_at(db: Database, position: int) -> bytes | None:
