@@ -44,9 +44,9 @@ class Extractor:
         titles = [bare_title(article.title[:_TITLE_LIMIT]) for article in articles]
         passages = [""] * (2 * len(titles))
         passages[::2], passages[1::2] = titles, [article.text[:TEXT_LIMIT] for article in articles]
-        vocabulary, tokens, cases, bounds = self._splitter.split(passages)
+        vocabulary, hashes, tokens, cases, bounds = self._splitter.split(passages)
         return Features(
-            self._lexicon.look_up(vocabulary),
+            self._lexicon.look_up(vocabulary, hashes),
             tokens,
             cases,
             bounds,
@@ -56,4 +56,5 @@ class Extractor:
 
 
 def _hashes(names: Sequence[str | None]) -> Ints:
-    return np.array([xxhash.xxh32_intdigest(name.encode()) if name else 0 for name in names], np.int64)
+    distinct = {name: xxhash.xxh32_intdigest(name.encode()) if name else 0 for name in set(names)}
+    return np.fromiter(map(distinct.__getitem__, names), np.int64, len(names))

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 from importlib.metadata import distribution
-from itertools import chain, repeat
+from itertools import chain
 from typing import Annotated
 
 import numpy as np
@@ -20,7 +20,7 @@ DIMENSIONS = 128
 """WordLlama's vectors are trained to be cut short, and the first half does as well here as the whole."""
 
 _MOST_PIECES = 8
-_MOST_WORDS = 1 << 18
+_PLACES = 1 << 18
 _ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|ing|ed|es|(?<!s)s|e|y)$|(?<=\w{2}[iy]a)ns?$")
 _STEM_LENGTH = 8
 _IDEOGRAPHS = re.compile(f"[{HAN}]+")
@@ -57,19 +57,17 @@ class Lexicon:
     """Describes each distinct word once. It is only a cache: forgetting a word changes no result."""
 
     def __init__(self) -> None:
-        self._rows: dict[str, int] = {}
-        self._words = records(Word, _MOST_WORDS)
+        self._hashes, self._words = np.zeros(_PLACES, np.uint64), records(Word, _PLACES)
 
-    def look_up(self, vocabulary: list[str]) -> Records:
-        if len(self._rows) + len(vocabulary) > len(self._words):
-            self._rows, self._words = {}, records(Word, max(_MOST_WORDS, len(vocabulary)))
-        rows = np.fromiter(map(self._rows.get, vocabulary, repeat(-1)), np.int64, len(vocabulary))
-        if len(unknown := np.flatnonzero(rows < 0)):
-            new = [vocabulary[index] for index in unknown.tolist()]
-            rows[unknown] = places = range(len(self._rows), len(self._rows) + len(new))
-            self._words[places.start : places.stop] = _describe(new)
-            self._rows.update(zip(new, places, strict=True))
-        return self._words.take(rows)
+    def look_up(self, vocabulary: list[str], hashes: NDArray[np.uint64]) -> Records:
+        places = ((hashes ^ hashes >> 32) % _PLACES).astype(np.int64)
+        words = self._words.take(places)
+        if len(unknown := np.flatnonzero(self._hashes[places] != hashes)):
+            words[unknown] = _describe([vocabulary[index] for index in unknown.tolist()])
+            # Of the newcomers to one place, one is kept.
+            taken, first = np.unique(places[unknown], return_index=True)
+            self._hashes[taken], self._words[taken] = hashes[unknown[first]], words.take(unknown[first])
+        return words
 
 
 def _describe(vocabulary: list[str]) -> Records:

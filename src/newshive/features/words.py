@@ -25,6 +25,8 @@ Codes = NDArray[np.uint32]
 
 class Words(NamedTuple):
     vocabulary: list[str]
+    hashes: NDArray[np.uint64]
+    """Of each word in the vocabulary."""
     tokens: NDArray[np.int32]
     """Every word in order, as its index in the vocabulary."""
     cases: NDArray[np.uint8]
@@ -68,7 +70,7 @@ class Splitter:
         ):
             room *= 8
         vocabulary = found.letters[: found.used[1]].tobytes().decode("utf-32-le").split(" ")[:-1]
-        return Words(vocabulary, tokens[: bounds[-1]], cases[: bounds[-1]], bounds)
+        return Words(vocabulary, found.hashes[: len(vocabulary)], tokens[: bounds[-1]], cases[: bounds[-1]], bounds)
 
 
 def _vocabulary(room: int) -> _Vocabulary:

@@ -68,11 +68,11 @@ def numbered(view: View, ids: range) -> list[Stored]:
 
 def times(view: View, burst: Raised) -> tuple[list[int], int | None]:
     """Those of all its dated reports in order, and the first of those that it was raised on."""
-    query = f"""SELECT time, position <= ?1 FROM placements WHERE position IN (
-            SELECT value FROM json_each(?2) UNION ALL SELECT position FROM sequels WHERE raiser = ?1
-        ) AND +time IS NOT NULL AND {view.known} ORDER BY +time"""
-    rows = view.db.sql.execute(query, (burst.position, json.dumps(burst.articles))).fetchall()
-    return [time for time, _ in rows], next((time for time, observed in rows if observed), None)
+    dated = f"CROSS JOIN placements USING (position) WHERE time IS NOT NULL AND {view.known}"
+    cited = f"(SELECT value AS position FROM json_each(:cited)) {dated}"
+    (observed,) = view.db.columns("time", cited, {"cited": json.dumps(burst.articles)})
+    (later,) = view.db.columns("time", f"sequels {dated} AND raiser = :at", {"at": burst.position})
+    return sorted(observed + later), min(observed, default=None)
 
 
 def placed_in_story(view: View, burst: Raised) -> list[int]:
