@@ -12,7 +12,16 @@ import orjson
 from newshive.errors import InputError
 from newshive.read._columns import check_columns, fit, lack
 from newshive.read._lines import bounded_lines
-from newshive.read._values import MAX_COLUMNS, MAX_ROW, TOO_DEEP, TOO_LARGE, TOO_WIDE, Record
+from newshive.read._values import (
+    MAX_COLUMNS,
+    MAX_PARTS,
+    MAX_ROW,
+    TOO_DEEP,
+    TOO_INTRICATE,
+    TOO_LARGE,
+    TOO_WIDE,
+    Record,
+)
 from newshive.rows import Layout
 
 _WRAPPERS = {"articles", "data", "docs", "entries", "items", "news", "posts", "records", "results", "stories"}
@@ -29,7 +38,7 @@ def read_json(text: TextIO, path: str, layout: Layout, named_as_lines: bool) -> 
     if named_as_lines:  # Here a first line that does not close is more likely a bad row.
         document = start in ("{", "[", "[{") or (start.startswith("[") and start.endswith(","))
     else:
-        document = start.startswith("[") or start.endswith(("{", "[", ",")) or len(first) > MAX_ROW
+        document = start.startswith("[") or start.endswith(("{", "[", ",")) or bool(_excess(first))
     if document:
         records = _document(_Cursor(text, first, number, path), layout)
     else:
@@ -63,8 +72,8 @@ def _until_columns_seen(records: Iterator[Record], path: str, layout: Layout) ->
 
 def _lines(lines: Iterable[tuple[int, str]], layout: Layout) -> Iterator[Record]:
     for number, line in lines:
-        if len(line) > MAX_ROW:
-            yield number, None, TOO_LARGE
+        if len(line) > MAX_PARTS and (excess := _excess(line)):
+            yield number, None, excess
             continue
         try:
             value = orjson.loads(line)
@@ -142,6 +151,13 @@ def _record(line: int, item: Any) -> Record:
     return (line, item, None) if isinstance(item, dict) else (line, None, "the row is not a JSON object")
 
 
+def _excess(row: str) -> str | None:
+    """The limit that it is past. Two characters can make a value, which takes forty times their room."""
+    if len(row) > MAX_ROW:
+        return TOO_LARGE
+    return TOO_INTRICATE if sum(map(row.count, ",[{")) > MAX_PARTS else None
+
+
 def _reason(error: Exception) -> str:
     if isinstance(error, RecursionError):
         return TOO_DEEP
@@ -183,12 +199,14 @@ class _Cursor:
             try:
                 value, end = _DECODER.raw_decode(self._buffer, self._at)
             except (ValueError, RecursionError) as error:
-                if len(self._buffer) - self._at > MAX_ROW:
-                    raise self.refusal(f"{_reason(error)}, or {TOO_LARGE}") from None
+                if excess := _excess(self._buffer[self._at :]):
+                    raise self.refusal(f"{_reason(error)}, or {excess}") from None
                 if not self._fill():
                     self._move(getattr(error, "pos", self._at))
                     raise self.refusal(_reason(error)) from None
             else:
+                if end - self._at > MAX_PARTS and (excess := _excess(self._buffer[self._at : end])):
+                    raise self.refusal(excess)
                 # A number at the buffer's end may go on beyond it.
                 if len(self._buffer) - end > 2 or not self._fill():
                     self._move(end)

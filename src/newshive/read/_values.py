@@ -9,8 +9,10 @@ from typing import Any
 
 MAX_ROW = 16 * 2**20
 MAX_DEPTH = 64
+MAX_PARTS = 10**6
 MAX_COLUMNS = 2**14  # as in a spreadsheet
 TOO_LARGE = f"the row is larger than the limit of {MAX_ROW >> 20} MB"
+TOO_INTRICATE = f"the row has more than the limit of {MAX_PARTS:,} values"
 TOO_DEEP = f"the row is nested deeper than the limit of {MAX_DEPTH} levels"
 TOO_WIDE = f"the row has more than the limit of {MAX_COLUMNS:,} columns"
 
