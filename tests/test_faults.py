@@ -53,6 +53,17 @@ def test_a_read_only_folder_is_named(tmp_path, sample_news, sample):
     assert [file.read_bytes() for file in folder.iterdir()] == [stored]
 
 
+def test_kernels_run_with_nowhere_to_keep_them_and_name_the_mend():
+    script = """import logging; logging.basicConfig(level=logging.INFO)
+from newshive.features.words import Splitter
+print(Splitter().split(["Ferry sinks"]).vocabulary)"""
+    # Numba is allowed only the folder that a variable names, and it names none.
+    nowhere = os.environ | {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator", "NUMBA_CACHE_DIR": ""}
+    done = subprocess.run([sys.executable, "-c", script], env=nowhere, capture_output=True, text=True)
+    assert done.stdout == "['ferry', 'sinks']\n"
+    assert "NUMBA_CACHE_DIR" in done.stderr
+
+
 @pytest.mark.parametrize(
     "damage",
     [

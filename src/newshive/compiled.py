@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, ParamSpec, TypeVar, cast, get_args, get_origin, get_type_hints
@@ -51,7 +52,8 @@ def kernel(function: Callable[_P, _R]) -> Callable[_P, _R]:
     # Numba's cache misses edits to a callee in another file, so the cache's name carries all their sources.
     function.__qualname__ += f"_{sources_digest()}"
     dispatcher: Any = numba.njit(nogil=True, **_OPTIONS)(function)
-    dispatcher._cache = _QuickCache(function)  # type: ignore[no-untyped-call]
+    with suppress(RuntimeError):  # No folder can be written. The kernel is then compiled in every process.
+        dispatcher._cache = _QuickCache(function)  # type: ignore[no-untyped-call]
     return cast("Callable[_P, _R]", dispatcher)
 
 
@@ -85,7 +87,8 @@ def sources_digest() -> str:
     package = Path(__file__).parent
     stages = [package / stage for stage in ("features", "organise", "bursts")]
     sources = sorted(path for stage in stages for kind in ("*.py", "*.json") for path in stage.rglob(kind))
-    sources += [package / f"{name}.py" for name in ("bits", "changes", "compiled", "moments", "prefetching", "script")]
+    shared = ("bits", "changes", "compiled", "moments", "prefetching", "raised", "script")
+    sources += [package / f"{name}.py" for name in shared]
     return xxhash.xxh32_hexdigest(b"".join(path.read_bytes() for path in sources))
 
 
@@ -95,10 +98,12 @@ class _CompilationNotice(event.Listener):
     given = False
 
     def on_start(self, started: Any) -> None:
-        if not self.given and started.data["dispatcher"].py_func.__module__.startswith("newshive."):
-            self.given = True
+        dispatcher = started.data["dispatcher"]
+        if not self.given and dispatcher.py_func.__module__.startswith("newshive."):
+            self.given, kept = True, isinstance(dispatcher._cache, _QuickCache)
+            how_often = "once" if kept else "each time, unless NUMBA_CACHE_DIR names a writable folder"
             logging.getLogger("newshive").info(
-                "Compiling for this machine. This takes up to 20 seconds, once."
+                f"Compiling for this machine. This takes up to 20 seconds, {how_often}."
             )
 
     def on_end(self, ended: Any) -> None:
