@@ -14,7 +14,7 @@ from newshive.errors import NotFoundError
 from newshive.labels import Labeller, units
 from newshive.moments import to_datetime
 from newshive.period import When, bounds, last_second
-from newshive.raised import AFTERMATH, LEAD_UP
+from newshive.raised import AFTERMATH, LEAD_UP, LONGEST
 from newshive.records import Burst, Change, Count, Explanation, How, Phase, Story, Topic
 from newshive.sampling import of_the_log, sample, steady_sample
 from newshive.store import articles, bursts, cut, groups, lineage, log
@@ -167,7 +167,7 @@ class Catalogue:
             end=moment(end),
             reports=max(len(times), len(raised.articles)),
             activity=activity(times, None if at is None else (at - LEAD_UP, at + AFTERMATH)),
-            ongoing=end is None and course.astir(times, at, now),
+            ongoing=course.ongoing(times, at, now),
             name=names.get(lineage.successor(self.view, "story", raised.story)) if names else None,
         )
 
@@ -246,8 +246,11 @@ class Catalogue:
         days = Selection(since=middle - course.BEFORE + 1, until=now)
 
         def surroundings() -> tuple[course.Counts, set[int]]:
-            astir = bursts.stories_astir(self.view, now - course.STILL_BURSTING, now)
-            current = {lineage.successor(self.view, "story", one) for one in astir if one}
+            current = {
+                lineage.successor(self.view, "story", raised.story)
+                for _, raised in bursts.raised_between(self.view, now - LONGEST, now)
+                if course.ongoing(bursts.times(self.view, raised)[0], raised.detected, now)
+            }
             return course.Counts(*groups.reports_around(self.view, days, middle)), current
 
         stream, bursting = self.view.recall(("phase", now), surroundings)

@@ -11,7 +11,7 @@ from newshive.records import Phase
 
 LATELY, BEFORE = DAY, 4 * DAY
 """A phase compares a story's share of the reports in these two spans, one after the other."""
-STILL_BURSTING = 6 * HOUR
+_STILL_BURSTING = 6 * HOUR
 """For this long after a burst's latest report."""
 _DEVIATIONS, _FACTOR = 1.65, 1.4
 """A change must be beyond chance, and large enough to matter."""
@@ -34,9 +34,11 @@ def peak_and_end(
     return times[(first + stop) // 2], times[-1] if over else None
 
 
-def astir(times: Sequence[int], detected: int | None, now: int | None) -> bool:
-    """Whether a burst was raised, or had a report, so lately that it counts as going on."""
-    return now is not None and detected is not None and now - max([detected, *times[-1:]]) <= STILL_BURSTING
+def ongoing(times: Sequence[int], detected: int | None, now: int | None) -> bool:
+    """Whether a burst was raised, or had a report, so shortly before `now` that it counts as going on."""
+    if now is None or detected is None or now > detected + LONGEST:
+        return False
+    return now - max([detected, *times[: bisect_right(times, now)][-1:]]) <= _STILL_BURSTING
 
 
 def phase(story: Counts, stream: Counts, age: int, stream_age: int, bursting: bool) -> Phase:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from newshive.raised import LONGEST, Raised
+from newshive.raised import Raised
 from newshive.store import lineage
 from newshive.store.selection import Page, Selection
 from newshive.store.view import View, listed
@@ -56,14 +56,21 @@ def _grounds(view: View, selection: Selection) -> str:
 
 
 def raised_from(view: View, position: int) -> list[Stored]:
-    """By the article at that position and later ones, oldest first."""
-    query = f"SELECT {_COLUMNS} FROM bursts WHERE position >= ? AND {view.known} ORDER BY id"
-    return [_stored(*row) for row in view.db.sql.execute(query, (position,))]
+    """By the article at that position and later ones."""
+    return _oldest_first(view, "position >= ?", position)
+
+
+def raised_between(view: View, since: int, until: int) -> list[Stored]:
+    return _oldest_first(view, "detected BETWEEN ? AND ?", since, until)
 
 
 def numbered(view: View, ids: range) -> list[Stored]:
-    query = f"SELECT {_COLUMNS} FROM bursts WHERE id >= ? AND id < ? AND {view.known} ORDER BY id"
-    return [_stored(*row) for row in view.db.sql.execute(query, (ids.start, ids.stop))]
+    return _oldest_first(view, "id >= ? AND id < ?", ids.start, ids.stop)
+
+
+def _oldest_first(view: View, condition: str, *parameters: int) -> list[Stored]:
+    query = f"SELECT {_COLUMNS} FROM bursts WHERE {condition} AND {view.known} ORDER BY id"
+    return [_stored(*row) for row in view.db.sql.execute(query, parameters)]
 
 
 def times(view: View, burst: Raised) -> tuple[list[int], int | None]:
@@ -79,16 +86,6 @@ def placed_in_story(view: View, burst: Raised) -> list[int]:
     """Those of its articles that joined its story on arrival."""
     query = "SELECT value FROM json_each(?) CROSS JOIN placements ON position = value WHERE placed = ?"
     return [at for (at,) in view.db.sql.execute(query, (json.dumps(burst.articles), burst.story))]
-
-
-def stories_astir(view: View, since: int, until: int) -> set[int]:
-    """Those in which a burst was raised or had a report in that span, by the ids they were raised with."""
-    query = f"""SELECT story FROM bursts WHERE detected BETWEEN ?1 - {LONGEST} AND ?2 AND {view.known} AND (
-        detected >= ?1 OR EXISTS (
-            SELECT 1 FROM sequels CROSS JOIN placements USING (position)
-            WHERE raiser = bursts.position AND time BETWEEN ?1 AND ?2 AND {view.known}
-        ))"""
-    return {story for (story,) in view.db.sql.execute(query, (since, until))}
 
 
 def learning(view: View) -> bool:
