@@ -36,4 +36,4 @@ def _typed(_: Any, place: Any, offset: Any) -> Any:
     return types.void(place, offset), emit
 
 
-_prefetch_line: Any = intrinsic(_typed)  # type: ignore[no-untyped-call]
+_prefetch_line: Any = intrinsic(_typed)

@@ -3,9 +3,6 @@
 import math
 from typing import Annotated
 
-import numpy as np
-from numpy.typing import NDArray
-
 from newshive.bits import ones
 from newshive.bursts import uses
 from newshive.bursts.recent import KEPT, Recent
@@ -28,7 +25,7 @@ class Kin:
     numbers: Annotated[Ints, f"{KEPT}i8"]
     """Newest first, so beginning with the latest itself."""
     # The rest go by age, counted in reports. The last two are all zero between searches.
-    overlapping: Annotated[NDArray[np.uint16], f"{KEPT + 1}u2"]
+    overlapping: Annotated[Ints, f"{KEPT + 1}i8"]
     overlaps: Annotated[Records, (_Overlap, KEPT)]
     related: Annotated[Ints, f"{KEPT // 64}i8"]
     """One bit each, which puts them in order with no sort."""
@@ -44,7 +41,7 @@ def find(kin: Kin, recent: Recent, vocabulary: Vocabulary, oldest: int, start: i
         if age <= window and _in_story(kin, recent, age, story) and not _alike(kin.overlaps[age]):
             mates, mates_weight = mates + 1, mates_weight + kin.overlaps[age].weight
     for one in range(overlapping):
-        age = np.int64(kin.overlapping[one])
+        age = kin.overlapping[one]
         overlap, in_story = kin.overlaps[age], _in_story(kin, recent, age, story)
         # Stories are made of recent articles, so the past must be let in by as loose a test as they were.
         loosely = (mates > 0) & (in_story | (overlap.weight * mates >= mates_weight))

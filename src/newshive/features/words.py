@@ -70,7 +70,9 @@ class Splitter:
         ):
             room *= 8
         vocabulary = found.letters[: found.used[1]].tobytes().decode("utf-32-le").split(" ")[:-1]
-        return Words(vocabulary, found.hashes[: len(vocabulary)], tokens[: bounds[-1]], cases[: bounds[-1]], bounds)
+        return Words(
+            vocabulary, found.hashes[: len(vocabulary)], tokens[: bounds[-1]], cases[: bounds[-1]], bounds
+        )
 
 
 def _vocabulary(room: int) -> _Vocabulary:
