@@ -65,7 +65,7 @@ def publish(pipe: Connection) -> None:
 
 def working_set(news: Newshive) -> float:
     """The resident MB of the engine's arrays. Their size is fixed, and they take memory as they are used."""
-    arrays = news._sound_writer()._engine.state.values()
+    arrays = news._intake.writer()._engine.state.values()
     touched = 0
     with Path("/proc/self/pagemap").open("rb") as pagemap:
         for array in arrays:
@@ -118,7 +118,7 @@ def watch(pipe: Connection, db: Path) -> list[tuple[float, ...]]:
         print(
             f"{news.overview().articles} of {DAYS * PER_DAY} articles; {pipe.recv()} of {len(raised)} alerts"
         )
-        size = sum(array.nbytes for array in news._sound_writer()._engine.state.values())
+        size = sum(array.nbytes for array in news._intake.writer()._engine.state.values())
         print(f"The working set uses {working_set(news):.0f} of its {size / 2**20:.0f} MB")
     return days
 

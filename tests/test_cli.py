@@ -22,6 +22,12 @@ def test_run_shows_topics_stories_and_bursts_and_a_later_run_adds(cli, tmp_path,
         assert expected in done.stdout
 
 
+def test_run_shows_the_bursts_that_it_counts_however_long_ago(cli, tmp_path):
+    quiet = [{"title": f"Notice {day}", "published": f"2040-01-{day:02}"} for day in range(1, 31)]
+    file = write_lines(tmp_path / "news.jsonl", invented_stream(2000) + quiet)
+    assert "all of them earlier" in cli("run", file).stdout
+
+
 def test_a_bad_row_is_reported_and_the_rest_load(cli, tmp_path):
     (tmp_path / "news.csv").write_text("Headline,When\nFerry sinks,05/03/2031 14:00\n,06/03/2031\n")
     done = cli("run", "news.csv", "--date-column", "When", "--day-first", "--timezone", "Asia/Tokyo")

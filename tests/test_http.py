@@ -16,7 +16,7 @@ from selectolax.lexbor import LexborHTMLParser
 from web_support import answer, item, rss
 
 from newshive import Newshive, Rule, demo
-from newshive.export import to_json
+from newshive.formats import to_json
 
 
 @pytest.fixture(scope="module")

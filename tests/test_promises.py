@@ -159,7 +159,7 @@ def test_the_working_set_does_not_grow(method, monkeypatch, tmp_path):
     with Newshive(tmp_path / "news.db", method=method) as news:
         for start in range(0, len(rows), 20_000):
             news.add(rows[start : start + 20_000])
-            sizes.append(sum(array.nbytes for array in news._writer._engine.state.values()))
+            sizes.append(sum(array.nbytes for array in news._intake.writer()._engine.state.values()))
         assert len(set(sizes)) == 1
         assert news.story(news.article("a100").story).articles
 

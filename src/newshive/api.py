@@ -1,34 +1,32 @@
 """The Python API. The command line is built on it."""
 
-import codecs
-import json
 import logging
 import os
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack, closing, contextmanager, nullcontext
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO, Literal, Self, TypeAlias, cast, get_args
+from typing import TYPE_CHECKING, Any, Self, TypeAlias, get_args
 
-from newshive import export
 from newshive.alerts.courier import Courier
 from newshive.alerts.desk import PATIENCE, Alerts
 from newshive.catalogue import consulting, moment
 from newshive.correcting import Corrections
 from newshive.errors import InputError, StoreError, check_choice
+from newshive.exporter import Exporter, PathLike
 from newshive.following import DELAY, Forage, Source, Subscribed, Update, Watched
+from newshive.intake import Intake
 from newshive.listing import Listing
-from newshive.methods import Adaptive, Hive, Method, difference, method_named
+from newshive.methods import Hive, Method, method_named
 from newshive.period import RECENT, When
 from newshive.raised import FEWEST_PER_DAY, MOST_PER_DAY
-from newshive.reader import Reader
-from newshive.records import Added, Article, Burst, Count, Overview, Progress, Pruned
+from newshive.records import Added, Overview, Progress, Pruned
 from newshive.rows import Layout, Problem, Row
-from newshive.store import articles, bursts, files, log, sources
+from newshive.store import bursts, files, log, sources
 from newshive.store.database import Database
 from newshive.store.selection import Page, Selection
-from newshive.swarming import TURNS, Crawled, HiveView, Membership
+from newshive.swarming import TURNS, Crawled, HiveView
 from newshive.upkeep.backup import backup
 from newshive.upkeep.prune import prune
 
@@ -38,17 +36,11 @@ if TYPE_CHECKING:
     from distributed import Client
 
     from newshive.collect.watcher import Watcher
-    from newshive.hive.colony import Colony
-    from newshive.pipeline.writer import Writer
-    from newshive.workers import Workers
 
     Frame: TypeAlias = polars.DataFrame | polars.LazyFrame | pandas.DataFrame
 
-PathLike = str | os.PathLike[str]
-Exportable = Literal["articles", "stories", "topics", "bursts", "counts", "graph"]
 
-
-class Newshive(Reader):
+class Newshive(Exporter):
     """A database of news, in a file or in memory. Use each instance from one thread.
 
     >>> with Newshive() as news:
@@ -74,9 +66,8 @@ class Newshive(Reader):
             raise InputError(
                 f"Bursts per day cannot be {bursts_per_day:g}. Give {FEWEST_PER_DAY} to {MOST_PER_DAY}."
             )
-        self._bursts_per_day = bursts_per_day
-        self._any_settings = isinstance(method, str)
-        self._asked_method = method_named(method) if isinstance(method, str) else method
+        if isinstance(method, str):
+            method_named(method)  # for its check, before a file is made
         file = None if path is None else Path(path).expanduser()
         self._made = None if file is None or os.path.lexists(file) else file
         try:
@@ -85,11 +76,8 @@ class Newshive(Reader):
             if self._made and self._made.is_file() and not self._made.stat().st_size:  # as on a full disk
                 files.discard(self._made)
             raise
-        self._held = ExitStack()
-        self._locked = False
-        self._writer: Writer | None = None
-        self._colony: Colony | None = None
         self._courier = Courier(self._db, lambda: self.overview().learning)
+        self._intake = Intake(self._db, self._courier, method, bursts_per_day)
         self.corrections = Corrections(self._db)
         self.alerts = Alerts(self._db, self._courier)
 
@@ -98,8 +86,7 @@ class Newshive(Reader):
 
         Alerts that are under way get a while to arrive.
         """
-        self._writer = self._colony = None
-        with self._held, closing(self._db):
+        with closing(self._intake), closing(self._db):
             if self._courier.busy:
                 self._courier.finish(PATIENCE)
 
@@ -124,8 +111,8 @@ class Newshive(Reader):
         from newshive.read import read_records
 
         added, report = _tally(on_problem)
-        self._claim()
-        self._add(read_records(records, layout or Layout(), report), added, lambda _: None)
+        self._intake.claim()
+        self._intake.add(read_records(records, layout or Layout(), report), added)
         self._courier.linger()
         return added
 
@@ -152,7 +139,7 @@ class Newshive(Reader):
         if not all(isinstance(path, str | os.PathLike) for path in paths):
             raise InputError("Give each path as an argument of its own: add_files(*paths).")
         added, report = _tally(on_problem)
-        self._claim()
+        self._intake.claim()
         reading = True
 
         def on_count(done: int) -> None:
@@ -165,7 +152,7 @@ class Newshive(Reader):
                 rows = read_paths(paths, layout or Layout(), report, on_count, workers)
             reading = False
             arriving = with_pauses(rows) if rows.total is None else rows
-            self._add(
+            self._intake.add(
                 arriving, added, lambda done: on_progress(Progress("organising", done, rows.total)), workers
             )
         self._courier.linger()
@@ -249,24 +236,20 @@ class Newshive(Reader):
         from newshive.collect.network import Network
         from newshive.hive.crawler import Crawler, starting_points
 
-        def log_only(rows: Iterable[Row]) -> Added:
-            return self._log(rows, Added(0), lambda _: None)
-
         urls = starting_points(addresses, turns)
-        self._claim()
-        if not (self._asked_method or self._db.meta("method")):
-            self._asked_method, self._any_settings = Hive(), True
-        if not isinstance(method := self._method(), Hive):
+        self._intake.claim()
+        self._intake.prefer(Hive.name)
+        if not isinstance(method := self._intake.method(), Hive):
             raise StoreError(f"A crawl needs the hive method, not {method.name}. Use a new database.")
-        with Network(delay) as network, self._swarming(method) as colony:
-            crawler = Crawler(self._db, colony, network, log_only, clock)
+        with Network(delay) as network, self._intake.swarming(method) as colony:
+            crawler = Crawler(self._db, colony, network, self._intake.log, clock)
             return crawler.run(urls, turns, on_turn, stop or threading.Event())
 
     def overview(self, *, as_of: When | None = None) -> Overview:
         with consulting(self._db, as_of) as catalogue:
             first, last = catalogue.period(Selection()) or (None, None)
             return Overview(
-                self._method().name,
+                self._intake.method().name,
                 catalogue.view.position,
                 moment(first),
                 moment(last),
@@ -292,66 +275,13 @@ class Newshive(Reader):
             chosen = catalogue.select(since, until, topic=topic, source=source, muted=False)
             return view(catalogue, chosen, limit)
 
-    def export(
-        self,
-        what: Exportable,
-        to: PathLike | BinaryIO,
-        format: export.Format | None = None,
-        *,
-        since: When | None = None,
-        until: When | None = None,
-        topic: str | None = None,
-        source: str | None = None,
-        as_of: When | None = None,
-        membership: Membership = "degree",
-        threshold: float = 0,
-    ) -> None:
-        """Write all that passes the filters. By default the file's ending gives the format.
-
-        The graph leaves out the articles whose `membership` is below `threshold`.
-        """
-        path = Path(to).expanduser() if isinstance(to, str | os.PathLike) else None
-        format = format or ("graphml" if what == "graph" else export.format_of(path))
-        check_choice(what, get_args(Exportable), "export")
-        check_choice(format, get_args(export.Format), "format")
-        if (what == "graph") != (format == "graphml") or (threshold and what != "graph"):
-            raise InputError("Only the graph takes a threshold or the format graphml, and it takes no other.")
-        if path and self._db.path and path.exists() and path.samefile(self._db.path):
-            raise InputError(f"{path} is the database itself. Export to another file.")
-        filters: dict[str, Any] = {"since": since, "until": until, "topic": topic, "source": source}
-        with consulting(self._db, as_of) as catalogue, ExitStack() as stack:
-            out = stack.enter_context(export.replacing(path)) if path else cast(BinaryIO, to)
-            if what == "graph":
-                from newshive.hive import graphml, view
-
-                graphml.write(view.graph(catalogue, catalogue.select(**filters)), out, membership, threshold)
-                return
-            kind: type[Any]
-            found: Iterable[Any]
-            if what == "articles":
-                kind, found = Article, articles.selected(catalogue.view, catalogue.select(**filters))
-            elif what == "counts":
-                kind, found = Count, catalogue.counts(catalogue.select(**filters))
-            else:
-                listing = getattr(self, what)(**filters, muted=True, as_of=as_of, limit=None)
-                kind = listing.kind
-                found = map(catalogue.with_current_ids, listing) if what == "bursts" else listing
-            if path and format == "csv":
-                out.write(codecs.BOM_UTF8)  # Without it, Excel misreads every accent.
-            export.write(kind, found, format, out)
-
     def backup(self, path: PathLike) -> None:
         """Copy the database, even while another process adds to it. An earlier backup there is replaced."""
         backup(self._db, Path(path).expanduser())
 
     def prune(self, older_than: When) -> Pruned:
         """Drop the text of the articles from before then. A duration counts back from the stream's end."""
-
-        def take_snapshot() -> None:
-            self._claim()
-            self._sound_writer().snapshot()
-
-        return prune(self._db, older_than, take_snapshot)
+        return prune(self._db, older_than, self._intake.snapshot)
 
     def rebuild(
         self,
@@ -364,74 +294,7 @@ class Newshive(Reader):
 
         `mend_clock` first moves back the first-seen times that lie ahead of the system clock.
         """
-        from newshive.upkeep.rebuild import rebuild
-
-        self._claim()
-        if method is None or method == self._method().name:
-            method = self._method()
-        chosen = method_named(method) if isinstance(method, str) else method
-        self._writer = self._colony = None
-        rebuild(self._db, chosen, self._bursts_per_day, int(time.time()) if mend_clock else None, on_progress)
-        self._asked_method = None
-
-    def _claim(self) -> None:
-        if self._db.path and not self._locked:
-            from newshive.store import lock
-
-            self._held.callback(lock.acquire(self._db.path).release)
-            self._locked = True
-        with self._db.reading():
-            self._method()
-
-    def _add(
-        self,
-        rows: Iterable[Row | None],
-        added: Added,
-        on_done: Callable[[int], None],
-        cluster: "Workers | None" = None,
-    ) -> Added:
-        self._log(rows, added, on_done, cluster)
-        if isinstance(method := self._method(), Hive):
-            with self._swarming(method) as colony:
-                colony.work_through_archive()
-            with self._db.writing():  # Only now have the articles the stories that rules ask about.
-                self._courier.post(added.first_position)
-        return added
-
-    @contextmanager
-    def _swarming(self, settings: Hive) -> Iterator["Colony"]:
-        from newshive.hive.colony import Colony
-
-        # After a failure it may be ahead of the store, and is not kept.
-        colony, self._colony = self._colony or Colony(self._db, settings), None
-        yield colony
-        self._colony = colony
-
-    def _sound_writer(self) -> "Writer":
-        from newshive.pipeline.writer import Writer
-
-        if not (self._writer and self._writer.sound):
-            self._writer = None  # so that two working sets are never in memory
-            with self._db.reading():
-                method = self._method()
-            self._writer = Writer(self._db, method, self._courier.post)
-            if self._bursts_per_day:
-                self._writer.want_bursts(self._bursts_per_day)
-        return self._writer
-
-    def _log(
-        self,
-        rows: Iterable[Row | None],
-        added: Added,
-        on_done: Callable[[int], None],
-        cluster: "Workers | None" = None,
-    ) -> Added:
-        def after_batch(done: int) -> None:
-            self._courier.turn()
-            on_done(done)
-
-        added.bursts = self._bursts_numbered(self._sound_writer().add(rows, added, after_batch, cluster))
-        return added
+        self._intake.rebuild(method, int(time.time()) if mend_clock else None, on_progress)
 
     @contextmanager
     def _watching(
@@ -444,30 +307,9 @@ class Newshive(Reader):
         from newshive.collect.network import Network
         from newshive.collect.watcher import Watcher
 
-        def organise(rows: Iterable[Row]) -> Added:
-            return self._add(rows, Added(0), lambda _: None)
-
-        self._claim()
+        self._intake.claim()
         with Network(delay) as network:
-            yield Watcher(self._db, network, organise, restate, clock, on_update)
-
-    def _method(self) -> Method:
-        if (recorded := self._db.meta("method")) is None:
-            return self._asked_method or Adaptive()
-        method = method_named(**json.loads(recorded))
-        same_name = self._any_settings and type(self._asked_method) is type(method)
-        if not same_name and (asked := self._asked_method) and asked != method:
-            raise StoreError(
-                f"{self._db.path} was organised with {difference(method, asked)}. "
-                f"Use a new database for {difference(asked, method)}, or `newshive rebuild` this one."
-            )
-        return method
-
-    def _bursts_numbered(self, numbers: range) -> list[Burst]:
-        if not numbers:
-            return []
-        with consulting(self._db) as catalogue:
-            return list(map(catalogue.burst, bursts.numbered(catalogue.view, numbers)))
+            yield Watcher(self._db, network, self._intake.add, restate, clock, on_update)
 
 
 def _tally(on_problem: Callable[[Problem], None] | None) -> tuple[Added, Callable[[Problem], None]]:

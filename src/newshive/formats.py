@@ -5,7 +5,6 @@ import io
 import re
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import fields, is_dataclass
 from datetime import datetime
 from itertools import count, islice
@@ -57,28 +56,6 @@ def write(kind: type[Any], records: Iterable[Any], format: Format, out: BinaryIO
         _write_csv(kind, records, out)
     else:
         _write_parquet(kind, iter(records), out)
-
-
-@contextmanager
-def replacing(path: Path, mode: int | None = None) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only once it is whole, by default with the same mode."""
-    try:
-        if path.exists() and not path.is_file():  # such as a named pipe
-            with path.open("wb") as out:
-                yield out
-            return
-        path = path.resolve()
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".newshive-") as folder:
-            draft = Path(folder, path.name)
-            with draft.open("wb") as out:
-                yield out
-            if mode or path.exists():
-                draft.chmod(mode or path.stat().st_mode)
-            draft.replace(path)
-    except OSError as error:
-        raise InputError(
-            f"Cannot write {path} ({error.strerror}). Check its folder and the free space."
-        ) from None
 
 
 def _write_csv(kind: type[Any], records: Iterable[Any], out: BinaryIO) -> None:

@@ -7,14 +7,11 @@ from typing import Any
 
 import click
 
-from newshive import Added, Newshive, Problem
+from newshive import Added, Newshive
 from newshive.cli import options, serving, settings
-from newshive.cli.terminal import say
-from newshive.period import RECENT
-from newshive.wording import LEARNING, counted
-
-_FEW_ARTICLES = 2000
-"""So few are shown whole, however long they span."""
+from newshive.cli.front_page import front_page
+from newshive.cli.terminal import report, say
+from newshive.wording import counted
 
 
 @click.command(short_help="Try newshive on a week of invented news, with no network.")
@@ -77,10 +74,6 @@ def run(
         _conclude(news, added, db, started)
 
 
-def report(problem: Problem) -> None:
-    say(f"{'Skipped' if problem.skipped else 'Kept'} {problem}", "yellow")
-
-
 def _conclude(news: Newshive, added: Added, db: Path, started: float) -> None:
     skipped = sum(problem.skipped for problem in added.problems)
     notes = [
@@ -108,32 +101,3 @@ def _conclude(news: Newshive, added: Added, db: Path, started: float) -> None:
             "To find bursts in older news, run it first, or all files in one call."
         )
     front_page(news, db)
-
-
-def front_page(news: Newshive, db: Path) -> None:
-    from newshive.cli import tables
-
-    stream = news.overview()
-    if not stream.articles:
-        return
-    since = RECENT if stream.articles > _FEW_ARTICLES else None
-    topics, bursts = news.topics(since=since, limit=8), news.bursts(since=since, largest=True, limit=8)
-    if topics:
-        tables.heading("Topics and their leading stories", topics)
-        tables.topics((topic, news.stories(since=since, topic=topic.id, limit=3)) for topic in topics)
-    elif stories := news.stories(since=since, limit=8):
-        tables.heading("Stories", stories)
-        tables.stories(stories)
-    if bursts:
-        tables.heading("The largest bursts")
-        tables.bursts(bursts)
-    elif stream.last is None:
-        say("\nWith no dates there are no bursts. If a column holds them, use --date-column and a new --db.")
-    elif stream.learning:
-        say(f"\n{LEARNING}")
-    if stream.first and topics.since and stream.first < topics.since:
-        say(
-            f"\nThese are the stream's last 31 days. It begins on {stream.first.date()}; listings take --all."
-        )
-    command = f"newshive show {topics[0].id if topics else 'a1'}{options.db_option(db)}"
-    say(f"\nNext: {command}    Also: serve, topics, stories, bursts, search, export", "dim")

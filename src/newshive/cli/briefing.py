@@ -10,7 +10,7 @@ import click
 from newshive import Brief, InputError, Newshive
 from newshive.cli import options
 from newshive.cli.terminal import console, print_json, say
-from newshive.export import replacing
+from newshive.replacing import replacing
 from newshive.wording import tamed
 
 _ENDINGS = {".md": "markdown", ".markdown": "markdown", ".html": "html", ".htm": "html"}

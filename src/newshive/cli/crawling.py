@@ -8,7 +8,7 @@ import click
 
 from newshive import Hive, Newshive
 from newshive.cli import options, settings
-from newshive.cli.adding import front_page
+from newshive.cli.front_page import front_page
 from newshive.cli.signals import stopping
 from newshive.cli.terminal import say
 from newshive.errors import FetchError

@@ -6,8 +6,7 @@ import click
 
 import newshive
 from newshive.cli import options, settings
-from newshive.cli.adding import report
-from newshive.cli.terminal import console, print_json, say
+from newshive.cli.terminal import console, print_json, report, say
 from newshive.wording import counted
 
 

@@ -8,9 +8,9 @@ from typing import Any, get_args
 import click
 
 from newshive import InputError, Newshive
-from newshive.api import Exportable
 from newshive.cli import options
-from newshive.export import Format
+from newshive.exporter import Exportable
+from newshive.formats import Format
 from newshive.swarming import Membership
 from newshive.wording import tamed
 

@@ -4,7 +4,8 @@ import sys
 from functools import cache
 from typing import TYPE_CHECKING
 
-from newshive.export import to_json
+from newshive.formats import to_json
+from newshive.rows import Problem
 from newshive.wording import tamed
 
 if TYPE_CHECKING:
@@ -37,3 +38,7 @@ def say(message: str, style: str = "") -> None:
 def print_json(value: object) -> None:
     sys.stdout.buffer.write(to_json(value) + b"\n")
     sys.stdout.flush()
+
+
+def report(problem: Problem) -> None:
+    say(f"{'Skipped' if problem.skipped else 'Kept'} {problem}", "yellow")

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from newshive.api import Newshive, PathLike
+from newshive.api import Newshive
 from newshive.errors import InputError
 from newshive.evaluation.measures import Scores, score
+from newshive.exporter import PathLike
 from newshive.methods import Method
 from newshive.records import Progress
 from newshive.rows import Layout, Problem

@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from newshive.errors import InputError, StoreError
-from newshive.export import replacing
+from newshive.replacing import replacing
 from newshive.store import files, log
 from newshive.store.database import Database
 

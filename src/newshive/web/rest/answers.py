@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 
 from fastapi import Depends, Query, Request, Response
 
-from newshive import export
+from newshive import formats
 from newshive.listing import Listing
 
 PAGE, LARGEST_PAGE, LARGEST_OFFSET = 20, 1000, 10**9
@@ -55,14 +55,14 @@ Pager = Annotated[_Pager, Depends()]
 
 
 def record(value: object, status: int = 200) -> Response:
-    return Response(export.to_json(value), status, media_type="application/json")
+    return Response(formats.to_json(value), status, media_type="application/json")
 
 
 def table(request: Request, found: Listing[Any], format: Format) -> Response:
     if format == "json":
         return record(list(found))
     out = io.BytesIO()
-    export.write(found.kind, found, "csv", out)
+    formats.write(found.kind, found, "csv", out)
     return spreadsheet(request.scope["route"].path.rpartition("/")[2], out.getvalue())
 
 

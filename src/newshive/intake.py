@@ -1,0 +1,137 @@
+"""A database's way in: the lock, the method, and the writer and the swarm that work under them."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from newshive.alerts.courier import Courier
+from newshive.catalogue import consulting
+from newshive.errors import StoreError
+from newshive.methods import Adaptive, Hive, Method, difference, method_named
+from newshive.records import Added, Progress
+from newshive.rows import Row
+from newshive.store import bursts
+from newshive.store.database import Database
+from newshive.workers import Workers
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+    from newshive.hive.colony import Colony
+    from newshive.pipeline.writer import Writer
+
+
+class Intake:
+    """Nothing is locked or imported before it is needed, so that a listing pays for neither."""
+
+    def __init__(
+        self, db: Database, courier: Courier, asked: Method | str | None, bursts_per_day: float | None
+    ) -> None:
+        self._db, self._courier, self._asked, self._bursts_per_day = db, courier, asked, bursts_per_day
+        self._lock: BaseFileLock | None = None
+        self._writer: Writer | None = None
+        self._colony: Colony | None = None
+
+    def close(self) -> None:
+        self._writer = self._colony = None
+        if self._lock:
+            self._lock.release()
+
+    def claim(self) -> None:
+        """Refuses while another process is adding, or if the database has another method."""
+        if self._db.path and not self._lock:
+            from newshive.store import lock
+
+            self._lock = lock.acquire(self._db.path)
+        self.method()
+
+    def method(self) -> Method:
+        with self._db.reading():
+            recorded = self._db.meta("method")
+        asked = method_named(self._asked) if isinstance(self._asked, str) else self._asked
+        if recorded is None:
+            return asked or Adaptive()
+        method = method_named(**json.loads(recorded))
+        if asked and self._asked not in (method, method.name):
+            raise StoreError(
+                f"{self._db.path} was organised with {difference(method, asked)}. "
+                f"Use a new database for {difference(asked, method)}, or `newshive rebuild` this one."
+            )
+        return method
+
+    def prefer(self, name: str) -> None:
+        """Chooses the method, unless the caller or the database has."""
+        if not (self._asked or self._db.meta("method")):
+            self._asked = name
+
+    def add(
+        self,
+        rows: Iterable[Row | None],
+        added: Added | None = None,
+        on_done: Callable[[int], None] = lambda _: None,
+        cluster: Workers | None = None,
+    ) -> Added:
+        added = self.log(rows, added, on_done, cluster)
+        if isinstance(method := self.method(), Hive):
+            with self.swarming(method) as colony:
+                colony.work_through_archive()
+            with self._db.writing():  # Only now have the articles the stories that rules ask about.
+                self._courier.post(added.first_position)
+        return added
+
+    def log(
+        self,
+        rows: Iterable[Row | None],
+        added: Added | None = None,
+        on_done: Callable[[int], None] = lambda _: None,
+        cluster: Workers | None = None,
+    ) -> Added:
+        """As `add`, but it leaves the hive's agents where they are."""
+
+        def after_batch(done: int) -> None:
+            self._courier.turn()
+            on_done(done)
+
+        added = added or Added(0)
+        if raised := self.writer().add(rows, added, after_batch, cluster):
+            with consulting(self._db) as catalogue:
+                added.bursts = list(map(catalogue.burst, bursts.numbered(catalogue.view, raised)))
+        return added
+
+    def snapshot(self) -> None:
+        self.claim()
+        self.writer().snapshot()
+
+    def rebuild(
+        self, method: Method | str | None, latest_seen: int | None, on_progress: Callable[[Progress], None]
+    ) -> None:
+        from newshive.upkeep.rebuild import rebuild
+
+        self.claim()
+        if method is None or method == self.method().name:
+            method = self.method()
+        chosen = method_named(method) if isinstance(method, str) else method
+        self._writer = self._colony = None
+        rebuild(self._db, chosen, self._bursts_per_day, latest_seen, on_progress)
+        self._asked = None
+
+    @contextmanager
+    def swarming(self, settings: Hive) -> Iterator["Colony"]:
+        from newshive.hive.colony import Colony
+
+        # After a failure it may be ahead of the store, and is not kept.
+        colony, self._colony = self._colony or Colony(self._db, settings), None
+        yield colony
+        self._colony = colony
+
+    def writer(self) -> "Writer":
+        """One that agrees with the store."""
+        from newshive.pipeline.writer import Writer
+
+        if not (self._writer and self._writer.sound):
+            self._writer = None  # so that two working sets are never in memory
+            self._writer = Writer(self._db, self.method(), self._courier.post)
+            if self._bursts_per_day:
+                self._writer.want_bursts(self._bursts_per_day)
+        return self._writer
