@@ -23,7 +23,8 @@ def test_run_shows_topics_stories_and_bursts_and_a_later_run_adds(cli, tmp_path,
 
 
 def test_run_shows_the_bursts_that_it_counts_however_long_ago(cli, tmp_path):
-    quiet = [{"title": f"Notice {day}", "published": f"2040-01-{day:02}"} for day in range(1, 31)]
+    days = [f"2031-{month:02}-{day:02}" for month in (2, 3) for day in range(1, 29)]
+    quiet = [{"title": f"Notice {number}", "published": day} for number, day in enumerate(days)]
     file = write_lines(tmp_path / "news.jsonl", invented_stream(2000) + quiet)
     assert "all of them earlier" in cli("run", file).stdout
 
