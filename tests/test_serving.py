@@ -8,6 +8,7 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
+import psutil
 import pytest
 from conftest import NEWSHIVE
 from dashboard_support import Client, served
@@ -154,6 +155,18 @@ def test_watch_serves_and_takes_its_server_with_it(serve, tmp_path, name, status
         process.send_signal(getattr(signal, name))
         assert "Traceback" not in process.communicate()[1]  # It returns once the server has gone too.
     assert process.returncode == status
+
+
+@needs_signals
+def test_watch_starts_its_server_again(tmp_path):
+    with running("watch", "--port", 0, "--db", tmp_path / "news.db") as (process, client, _):
+        client.json("/healthz")
+        children = psutil.Process(process.pid).children()
+        next(child for child in children if "spawn_main" in " ".join(child.cmdline())).kill()
+        assert "Starting it again" in next(line for line in process.stderr if "status -9" in line)
+        assert client.json("/healthz") == {"status": "ok"}
+        process.terminate()
+        assert "Traceback" not in process.communicate()[1]
 
 
 @needs_signals

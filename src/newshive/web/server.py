@@ -1,5 +1,6 @@
 """Runs the application, on a thread or in a process of its own."""
 
+import logging
 import multiprocessing
 import signal
 import socket
@@ -7,6 +8,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 
 from newshive.api import Newshive
@@ -14,6 +16,7 @@ from newshive.errors import StoreError
 from newshive.web.listener import Listener
 
 _INDEXING_PAUSE = 0.2
+_RESTART_PAUSE = 5
 _GRACE = 2
 """Seconds that requests get to finish once the server is told to stop."""
 
@@ -50,23 +53,46 @@ def serving(db: Path, listener: Listener) -> Iterator[None]:
 
 @contextmanager
 def serving_apart(db: Path, listener: Listener) -> Iterator[None]:
-    """For a busy process, in which each row that a page reads would wait its turn for the GIL."""
-    context = multiprocessing.get_context("spawn")
+    """For a busy process, in which each row that a page reads would wait its turn for the GIL.
+
+    If the server's process dies, as when memory runs out, another takes over the same socket.
+    """
+    context, ended = multiprocessing.get_context("spawn"), threading.Event()
     theirs, ours = context.Pipe(duplex=False)
-    process = context.Process(target=_serve_until_closed, args=(db, listener, theirs), daemon=True)
+
+    process: BaseProcess
+
+    def start() -> BaseProcess:
+        started = context.Process(target=_serve_until_closed, args=(db, listener, theirs), daemon=True)
+        started.start()
+        return started
+
+    def keep_alive() -> None:
+        nonlocal process
+        while True:
+            process.join()
+            if ended.wait(_RESTART_PAUSE):
+                return
+            logging.getLogger("newshive").warning(
+                f"The dashboard's process ended with status {process.exitcode}. Starting it again."
+            )
+            process = start()
+
     # The child inherits this, and so leaves Ctrl-C to its parent from the start.
     usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
-        process.start()
+        process = start()
     finally:
         signal.signal(signal.SIGINT, usual)
-    listener.socket.close()
+    (keeper := threading.Thread(target=keep_alive, daemon=True)).start()
     try:
         yield
     finally:
+        ended.set()
         ours.close()
-        process.join(2 * _GRACE)
+        keeper.join(2 * _GRACE)
         process.kill()
+        listener.socket.close()
 
 
 def _keep_searchable(db: Path, stopped: threading.Event) -> None:
@@ -77,6 +103,7 @@ def _keep_searchable(db: Path, stopped: threading.Event) -> None:
 
 
 def _serve_until_closed(db: Path, listener: Listener, parent: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # One that was started again has not inherited that.
     # The pipe also closes when the parent is killed.
     with serving(db, listener), suppress(EOFError):
         parent.recv()
