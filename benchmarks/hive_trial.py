@@ -41,7 +41,7 @@ def read_set(data: Path, name: str) -> list[Row]:
 
 
 # On a busy machine the newsroom can answer late, and a crawl that leaves it behind is not repeatable.
-@patch("newshive.hive.crawler._PROMPT", 60)
+@patch("newshive.hive.errands._PROMPT", 60)
 def crawl(rows: Sequence[Row], settings: Hive, turns: int = TURNS) -> Trial:
     """The whole stream is published, and no page of the newsroom shows a label."""
     newsroom = Newsroom(rows, lambda: _AFTER_ALL)

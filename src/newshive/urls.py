@@ -1,6 +1,7 @@
 """Web addresses in one spelling, and the outlet that each belongs to."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from yarl import URL
@@ -65,6 +66,16 @@ def _site(base: str) -> str | None:
 def origin_of(url: str) -> str:
     """The scheme, host and port of a normalised address."""
     return "/".join(url.split("/", 3)[:3])
+
+
+def path_of(url: str) -> str:
+    """All that follows the origin and its slash, so nothing for a front page."""
+    return "".join(url.split("/", 3)[3:])
+
+
+def news_first(urls: Iterable[str]) -> list[str]:
+    """Those named for news, then the others, each in the order given."""
+    return sorted(urls, key=lambda url: "news" not in path_of(url).lower())
 
 
 def outlet_of(url: str) -> str:

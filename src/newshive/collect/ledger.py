@@ -3,15 +3,13 @@
 A source's validators are stored together with its items, so a stop at any moment loses none of them.
 """
 
-import math
 from dataclasses import replace
 
 from newshive.alerts.posting import post_failure
-from newshive.collect import likeness, pace, versions
+from newshive.collect import likeness, pace, pauses, versions
 from newshive.collect.causes import failure
 from newshive.collect.visits import Looked, Polled
 from newshive.extract import Entry, NotArticle, Page
-from newshive.fetch import PausedError
 from newshive.following import Failure, Update
 from newshive.moments import to_datetime
 from newshive.store import links, revisions, sources
@@ -36,7 +34,7 @@ class Ledger:
     def note_poll(self, source: Followed, result: Polled | BaseException, now: int) -> None:
         pause = 0
         if isinstance(result, BaseException):
-            failed, pause = failure(source.url, result), self._pause(result, now)
+            failed, pause = failure(source.url, result), pauses.remember(self._db, result, now)
             if self._told.get(source.id) != failed.cause:
                 self._told[source.id] = failed.cause
                 self._update.failures.append(failed)
@@ -63,7 +61,7 @@ class Ledger:
     def note_look(self, link: Link, result: Looked | BaseException, now: int) -> None:
         pause, unread = 0, None
         if isinstance(result, BaseException):
-            unread, pause = failure(link.key, result), self._pause(result, now)
+            unread, pause = failure(link.key, result), pauses.remember(self._db, result, now)
         elif (page := result.page) and page.not_article:
             unread = Failure(link.key, page.not_article.value, f"The page is {page.not_article}.")
             if page.not_article is NotArticle.PAYWALL:
@@ -88,7 +86,7 @@ class Ledger:
         Menus lead to pages such as "About us", which read like articles and have no date.
         """
         if isinstance(result, BaseException):
-            self._pause(result, now)
+            pauses.remember(self._db, result, now)
             return
         page = result.page
         if not page or page.not_article or not page.published or page.outlet != outlet_of(url):
@@ -182,11 +180,3 @@ class Ledger:
         elif link.article and revisions.revise(self._db, link.article, edits, now):
             link.changed = now
             self._update.revisions += 1
-
-    def _pause(self, error: BaseException, now: int) -> int:
-        """A host's Retry-After is stored, so that it holds for the next run too."""
-        if not isinstance(error, PausedError):
-            return 0
-        seconds = math.ceil(error.retry_after)
-        sources.pause(self._db, error.origin, now + seconds + 1)  # `now` was rounded down.
-        return seconds

@@ -7,7 +7,7 @@ from newshive.following import Source
 from newshive.store import sources
 from newshive.store.database import Database
 from newshive.store.sources import Followed
-from newshive.urls import normalise_url, origin_of, outlet_of, without_password
+from newshive.urls import normalise_url, outlet_of, path_of, without_password
 
 
 def describe(source: Followed) -> Source:
@@ -50,7 +50,7 @@ def remove(db: Database, name: str) -> list[Source]:
 def _named(every: list[Followed], name: str) -> list[Followed]:
     if name.isdecimal() or not (url := typed_url(name)):
         return [source for source in every if str(source.id) == name]
-    if url == f"{origin_of(url)}/":
+    if not path_of(url):
         return [
             one for one in every if outlet_of(url) in (outlet_of(one.url), outlet_of(one.typed or one.url))
         ]

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from newshive.collect import pauses
 from newshive.collect.causes import failure
 from newshive.collect.network import Network
 from newshive.collect.roster import describe, typed_url
@@ -97,8 +98,7 @@ def _discovered(
         searches = {}
         with db.reading():
             network.fetcher.trust_only([*(typed if trusted else ()), *sources.typed(db)])
-            for origin, until in sources.pauses(db, now := int(time.time())):
-                network.fetcher.pause(origin, until - now)
+            pauses.restore(db, network.fetcher, time.time())
             for url in typed:
                 if known := sources.at(db, url):  # so that its settings can be changed while it is down
                     found[url] = Found(url, known.kind, known.title), url

@@ -6,7 +6,7 @@ from newshive.extract import Entry, Page
 from newshive.store.links import Fields
 from newshive.store.revisions import REVISABLE
 from newshive.store.sources import Followed
-from newshive.urls import origin_of, outlet_of
+from newshive.urls import outlet_of, path_of
 
 OWN = 4
 """The least rank of a source that is on the item's own site."""
@@ -14,7 +14,7 @@ OWN = 4
 
 def address(entry: Entry) -> str | None:
     """A feed that links its items to the front page gives them no address of their own."""
-    return entry.url if entry.url and entry.url != f"{origin_of(entry.url)}/" else None
+    return entry.url if entry.url and path_of(entry.url) else None
 
 
 def key(entry: Entry, source: Followed) -> str:

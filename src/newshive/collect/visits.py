@@ -14,8 +14,8 @@ from newshive.extract import Entry, NotArticle, Page, Sitemap, extract_feed, ext
 from newshive.fetch import Fetcher, Response, Validators
 from newshive.store.links import Link
 from newshive.store.sources import Followed, Versions
-from newshive.swarm.frontier import HEADLINE
-from newshive.urls import normalise_url, outlet_of
+from newshive.swarm.frontier import is_headline
+from newshive.urls import news_first, normalise_url, outlet_of
 
 _MOST_PAGES = 1000
 """A news sitemap's own limit. A sitemap of a whole archive gives its newest."""
@@ -81,7 +81,7 @@ class _Poll:
     async def _parts(self, index: Sitemap) -> list[Entry]:
         """The entries of an index's newest parts. It fails only if they all do."""
         self._polled.versions.clear()  # An index often stays the same while its parts change.
-        urls = sorted((part.url for part in index.sitemaps if part.url), key=_not_news)[:_INDEX_PARTS]
+        urls = news_first(part.url for part in index.sitemaps if part.url)[:_INDEX_PARTS]
         entries: list[Entry] = []
         failures = []
         for url in urls:
@@ -123,16 +123,12 @@ async def _page(response: Response, zone: tzinfo) -> Page:
     )
 
 
-def _not_news(url: str) -> bool:
-    return "news" not in url.split("/", 3)[3].lower()
-
-
 def _teasers(page: Page, pages: bool) -> list[Entry]:
     """Where pages are fetched these have no title, so that only one that proves an article is stored."""
     entries = [
         Entry(url=link.url, title="" if pages else link.text, outlet=page.outlet)
         for link in page.links
-        if outlet_of(link.url) == page.outlet and link.url != page.url and len(link.text.encode()) >= HEADLINE
+        if outlet_of(link.url) == page.outlet and link.url != page.url and is_headline(link.text)
     ]
     if not entries:
         what = page.not_article if page.not_article not in (None, NotArticle.LISTING) else "without headlines"

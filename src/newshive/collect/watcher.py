@@ -7,7 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Any, NamedTuple
 
-from newshive.collect import pace, visits
+from newshive.collect import pace, pauses, visits
 from newshive.collect.filing import Organise, file_drafts
 from newshive.collect.forager import Forager
 from newshive.collect.ledger import Ledger
@@ -59,8 +59,7 @@ class Watcher:
         self._total, self._timekeeper = Watched(), Timekeeper(db)
         self._began = self._filed = self._now()
         with db.reading():
-            for origin, until in sources.pauses(db, self._began):
-                network.fetcher.pause(origin, until - clock())
+            pauses.restore(db, network.fetcher, clock())
 
     def run(
         self,

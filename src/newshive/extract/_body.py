@@ -117,10 +117,8 @@ def _is_in_declared_body(block: Block) -> bool:
 
 def _form(block: Block) -> tuple[str, str]:
     holder = block.box.parent or block.box
-    summarises = _STANDFIRST.search(_words(block.box.names))
-    return "" if summarises or _is_bold(block) else block.box.tag, holder.attributes.get(
-        "class"
-    ) or holder.tag
+    set_apart = _STANDFIRST.search(_words(block.box.names)) or _is_bold(block)
+    return "" if set_apart else block.box.tag, holder.attributes.get("class") or holder.tag
 
 
 @lru_cache(maxsize=8192)

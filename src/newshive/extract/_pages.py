@@ -15,7 +15,7 @@ from newshive.extract._limits import MOST_LINKS, ExcessError, check_count, check
 from newshive.extract._metadata import Metadata, language_code
 from newshive.extract._records import Link, NotArticle, Page
 from newshive.extract._verdict import judge
-from newshive.urls import normalise_url, outlet_of
+from newshive.urls import normalise_url, outlet_of, path_of
 
 _FEED_TYPE = re.compile(r"(?:rss|atom|rdf)\+xml|feed\+json")
 
@@ -95,7 +95,7 @@ def _canonical(tree: LexborHTMLParser, metadata: Metadata, url: str | None) -> s
     for claim in (_attribute(tree, "link[rel~=canonical i]", "href"), metadata.tag("og:url")):
         claimed = normalise_url(claim, url) if claim else None
         # A faulty template names the front page on every article, which would make them all one.
-        if claimed and claimed.split("/", 3)[3] and (url is None or outlet_of(claimed) == outlet_of(url)):
+        if claimed and path_of(claimed) and (url is None or outlet_of(claimed) == outlet_of(url)):
             return claimed
     return url
 

@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Literal
 
 from newshive.errors import ExtractError, FetchError, RobotsError, StatusError
 from newshive.extract import Feed, Page, Sitemap, extract_feed, extract_page, extract_sitemap
 from newshive.fetch._fetcher import Fetcher
 from newshive.fetch._records import Response
-from newshive.urls import normalise_url, outlet_of
+from newshive.following import Kind
+from newshive.urls import news_first, normalise_url, outlet_of, path_of
 
 # Each try costs the host's delay, so the lists are short.
 _TRIES = 4
@@ -25,7 +25,7 @@ _YEAR = re.compile(r"20\d\d")
 @dataclass(frozen=True, slots=True)
 class Found:
     url: str
-    kind: Literal["feed", "sitemap", "page"]
+    kind: Kind
     """A sitemap may be an index. A page is to be watched for its links, for want of anything better."""
     title: str
 
@@ -39,11 +39,9 @@ async def discover(fetcher: Fetcher, address: str) -> list[Found]:
     failure, url, page = None, address, None
     try:
         response = await fetcher.get(address)
-    except (
-        StatusError,
-        RobotsError,
-    ) as error:  # Many a site bars robots from its pages and not from its feeds.
-        if _path(address):
+    except (StatusError, RobotsError) as error:
+        # Many a site bars robots from its pages and not from its feeds.
+        if path_of(address):
             raise
         failure = error
     else:
@@ -81,17 +79,17 @@ async def _sitemaps(fetcher: Fetcher, url: str) -> list[Found]:
         listed = await fetcher.sitemaps(url)
     except FetchError:
         return []
-    for candidate in _news_first(_absolute(listed or _USUAL_SITEMAPS, url))[:_TRIES]:
+    for candidate in news_first(_absolute(listed or _USUAL_SITEMAPS, url))[:_TRIES]:
         address, sitemap = await _probe(fetcher, candidate)
         if not isinstance(sitemap, Sitemap):
             continue
         if sitemap.is_news:
             return [_found(address, sitemap)]
-        for listing in _news_first(entry.url for entry in sitemap.sitemaps if entry.url)[:1]:
+        for listing in news_first(entry.url for entry in sitemap.sitemaps if entry.url)[:1]:
             inner_address, inner = await _probe(fetcher, listing)
             if isinstance(inner, Sitemap) and inner.is_news:
                 # A part with a date in its name will be replaced, and so will the parts of a news index.
-                follows_index = _YEAR.search(_path(listing)) or "news" in _path(address)
+                follows_index = _YEAR.search(path_of(listing)) or "news" in path_of(address).lower()
                 return [_found(address if follows_index else inner_address, inner)]
     return []
 
@@ -122,11 +120,3 @@ def _lasting(asked: str, response: Response) -> str:
 
 def _absolute(addresses: Iterable[str], base: str) -> list[str]:
     return list(dict.fromkeys(filter(None, (normalise_url(address, base) for address in addresses))))
-
-
-def _news_first(urls: Iterable[str]) -> list[str]:
-    return sorted(urls, key=lambda url: "news" not in _path(url))
-
-
-def _path(url: str) -> str:
-    return "".join(url.lower().split("/", 3)[3:])

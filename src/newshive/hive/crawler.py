@@ -1,43 +1,30 @@
-"""The swarm on live sites (section 2.2).
+"""The swarm on live sites (section 2.2)."""
 
-Each host takes one request a turn, and the answers are read between turns in the order of asking. So timing
-changes no result while hosts answer promptly, and one that does not is left behind with its agent.
-"""
-
-import math
 import threading
-import time
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from collections.abc import Callable, Sequence
 
-from newshive import extract
-from newshive.collect import versions, visits
+from newshive.collect import pauses, visits
 from newshive.collect.causes import failure
-from newshive.collect.filing import Organise, fetched_row
+from newshive.collect.filing import Organise
 from newshive.collect.network import Network
 from newshive.collect.roster import typed_url
 from newshive.errors import FetchError, HostDownError, InputError
-from newshive.fetch import PausedError, Validators
 from newshive.hive import keeping, view
 from newshive.hive.colony import Colony
+from newshive.hive.errands import Errands
+from newshive.hive.harvest import Harvest
 from newshive.hive.setbacks import Setbacks, may_pass
 from newshive.moments import MINUTE
-from newshive.rows import Row
-from newshive.script import headline
-from newshive.store import hive, log, revisions, sources
+from newshive.store import hive, log, revisions
 from newshive.store.database import Database
-from newshive.store.links import Fields
 from newshive.swarm.agents import dances
-from newshive.swarm.frontier import HEADLINE
+from newshive.swarm.frontier import is_headline
 from newshive.swarm.roaming import Access, Roaming
 from newshive.swarm.space import Page
 from newshive.swarming import Crawled
 from newshive.urls import outlet_of, without_password
 
 _CACHED_FOR = 30 * MINUTE
-_PROMPT = 1.5
-"""Seconds, beyond the courtesy delay, for which a turn waits for the next answer."""
-_HEED = 0.2
 _SAVE_EVERY = 25
 """In turns that brought pages, so that a kill loses little and the listings follow the crawl."""
 
@@ -62,33 +49,25 @@ class Crawler:
         organise: Organise,
         clock: Callable[[], float],
     ) -> None:
-        self._db, self._colony, self._space, self._network = db, colony, colony.space, network
-        self._delay, self._organise, self._clock = network.delay, organise, clock
+        self._db, self._colony, self._space, self._fetcher = db, colony, colony.space, network.fetcher
+        self._organise, self._clock = organise, clock
         self._now = int(clock())
         self._sites: set[str] = set()
         self._starts: list[Page] = []
-        self._under_way: dict[str, tuple[Page, Future[visits.Looked]]] = {}
-        self._prompt: dict[str, bool] = {}
-        """Whether each site that has been asked answered within its turn the last time."""
-        self._asked: set[str] = set()
-        """The sites that were asked in this turn."""
         self._yielding: set[str] = set()
         """The sites that have given a page to go on from."""
-        self._setbacks = Setbacks()
-        self._drafts: list[tuple[Page, Fields, int]] = []
-        """The articles read since the last save, and when."""
+        self._errands, self._setbacks, self._harvest = Errands(network), Setbacks(), Harvest(colony.space)
         self._crawled = Crawled(turns_left=0)
 
     def run(
         self, urls: Sequence[str], turns: int, on_turn: Callable[[Crawled], None], stop: threading.Event
     ) -> Crawled:
         """A crawl that was stopped goes on with the turns that it had left."""
-        self._network.fetcher.trust_only(urls)
+        self._fetcher.trust_only(urls)
         with self._db.reading():
             keeping.take_in(self._db, self._space)
             asked, left = hive.recalled(self._db, "crawl") or (0, 0)
-            for origin, until in sources.pauses(self._db, self._now):
-                self._network.fetcher.pause(origin, until - self._now)
+            pauses.restore(self._db, self._fetcher, self._now)
         resumed, returning = bool(left) and asked == turns, bool(self._space.pages)
         crawled = self._crawled = Crawled(turns_left=left if resumed else turns)
         self._sites, self._starts = set(map(outlet_of, urls)), list(map(self._space.page_at, urls))
@@ -105,7 +84,7 @@ class Crawler:
                 roaming.unscouted += self._ask_for_headlines()
             crawled.turn = view.turn(self._colony.turn(roaming, self._now))
             crawled.turns_left -= 1
-            idle = not self._under_way
+            idle = self._errands.idle
             if self._collect(stop) and (fruitful := fruitful + 1) % _SAVE_EVERY == 0:
                 self._save(turns)
             crawled.dances = dances(self._colony.swarm.agents)
@@ -129,13 +108,13 @@ class Crawler:
             if not any(map(self._is_to_come, self._starts)):
                 reasons = " ".join(failed.message for failed in self._crawled.failures[:3])
                 raise FetchError(f"There is nothing to crawl. {reasons or 'No link stays on the site.'}")
-            if not self._under_way:
+            if self._errands.idle:
                 stop.wait(self._setbacks.shortest_pause())
 
     def _ask_for_headlines(self) -> list[Page]:
         """Asks for the starts' unread headlines, since a graph that is known draws agents away from them."""
         unread = (link for page in self._starts for link in page.links if not (link.fetched or link.reading))
-        headlines = (link for link in unread if len(link.label.encode()) >= HEADLINE)
+        headlines = (link for link in unread if is_headline(link.label))
         return [link for link in headlines if self._reach(link) == "awaited"]
 
     def _is_to_come(self, page: Page) -> bool:
@@ -158,49 +137,22 @@ class Crawler:
         if not page.url or (page.fetched and self._now - page.fetched < _CACHED_FOR):
             return "ready"
         site = outlet_of(page.url)
-        if site in self._under_way and self._under_way[site][0] is page:
+        if (awaited := self._errands.awaited_from(site)) is page:
             return "awaited"
         held_back = page in self._setbacks.set_aside or self._setbacks.is_closed(site)
-        if site in self._under_way or site not in self._sites or held_back:
+        if awaited or site not in self._sites or held_back:
             return "ready" if page.fetched or page.reading else "barred"
-        if self._network.fetcher.wait(page.url) > self._delay:
-            self._prompt[site] = True  # It may have been late only by its Crawl-delay.
         sites = None if page in self._starts else frozenset(self._sites)  # A start says where its site is.
-        look = visits.look_at(self._network.fetcher, page.url, Validators(*page.validators), "UTC", sites)
-        self._under_way[site] = page, self._network.start(look)
-        self._asked.add(site)
+        self._errands.ask(page, page.url, sites)
         self._crawled.requests += 1
         return "awaited"
 
     def _collect(self, stop: threading.Event) -> bool:
         """Ends a turn, and returns whether any answer came."""
-        expected = {site for site in self._asked if self._prompt.get(site, True)}
-        if expected:  # A site's first answer comes after that for its robots.txt.
-            delays = 1 if expected <= self._prompt.keys() else 2
-            self._await(expected, self._delay_of(expected) * delays + _PROMPT, stop)
-        elif self._under_way:  # The turn keeps its usual length, or slow sites would see none of the crawl.
-            late = set(self._under_way)
-            self._await(late, self._delay_of(late) + _HEED, stop, any_one=True)
-        answered = [site for site, (_, future) in self._under_way.items() if future.done()]
-        self._prompt |= {site: site in answered for site in self._asked}
-        self._asked.clear()
-        for page, future in map(self._under_way.pop, answered):
-            self._note(page, future.exception() or future.result())
-        return bool(answered)
-
-    def _delay_of(self, sites: set[str]) -> float:
-        """A Crawl-delay lengthens the turn: a request that is held back is not late."""
-        urls = (self._under_way[site][0].url or "" for site in sites)
-        return max(self._delay, *map(self._network.fetcher.wait, urls))
-
-    def _await(self, sites: set[str], patience: float, stop: threading.Event, any_one: bool = False) -> None:
-        pending, deadline = {self._under_way[site][1] for site in sites}, time.monotonic() + patience
-        while pending and not stop.is_set() and (left := deadline - time.monotonic()) > 0:
-            done, pending = wait(pending, min(left, _HEED), FIRST_COMPLETED)
-            if done and any_one:
-                return
-            if done:  # Many answers take a while to parse, which is not their hosts' fault.
-                deadline = max(deadline, time.monotonic() + _PROMPT)
+        answers = self._errands.end_turn(stop)
+        for page, result in answers:
+            self._note(page, result)
+        return bool(answers)
 
     def _note(self, page: Page, result: visits.Looked | BaseException) -> None:
         url = page.url or ""
@@ -223,7 +175,7 @@ class Crawler:
         if not found.outlet or found.outlet not in self._sites:
             return
         if not found.not_article:
-            self._note_article(page, found)
+            self._harvest.add(page, found, self._now)
         own = (link for link in found.links if outlet_of(link.url) in self._sites)
         self._space.link(page, [self._space.page_at(link.url, link.text[:300]) for link in own])
         if page.links or page.reading:
@@ -235,34 +187,11 @@ class Crawler:
             self._crawled.requests -= 1  # It was not sent.
         else:
             self._crawled.failures.append(failure(url, error))
-        if isinstance(error, PausedError):
-            with self._db.writing():
-                sources.pause(self._db, error.origin, int(self._clock()) + math.ceil(error.retry_after) + 1)
-
-    def _note_article(self, page: Page, found: extract.Page) -> None:
-        url = found.url or page.url or ""
-        holder = self._space.by_url.get(url)
-        if holder and holder.reading and holder is not page:
-            if holder.label == headline(found.title, found.text):
-                return  # It is another way to an article that is in the graph.
-            url = page.url or ""  # A faulty template gives many articles one canonical address.
-        self._space.by_url[url] = page
-        self._space.write(page, found.title, found.text)
-        draft = {"id": None, "url": url, "source": found.outlet, "extra": versions.extra(found)}
-        self._drafts.append((page, versions.said(found, self._now) | draft, self._now))
-
-    def _rows(self) -> Iterator[tuple[Page, Row]]:
-        """Each with its links in the graph, which a rebuild has only the log to learn from."""
-        canonical = {page: url for url, page in self._space.by_url.items()}
-        for page, draft, seen in self._drafts:
-            own = {target.url: target for target in page.links}
-            links = [url for url in draft["extra"]["links"] if url not in own]
-            links += (canonical.get(target, url) for url, target in own.items() if target.is_node)
-            extra = draft["extra"] | {"links": links}
-            yield page, fetched_row(draft["url"], draft | {"extra": extra}, seen, True)
+        with self._db.writing():
+            pauses.remember(self._db, error, int(self._clock()))
 
     def _save(self, turns: int) -> None:
-        drafts, self._drafts = list(self._rows()), []
+        drafts = self._harvest.take()
         self._crawled.articles += self._organise(row for page, row in drafts if not page.position).articles
         with self._db.writing():
             for page, row in drafts:

@@ -10,8 +10,6 @@ from newshive.moments import DAY, HOUR, MINUTE
 from newshive.script import bare_title
 from newshive.swarm.reading import Terms, terms
 
-HEADLINE = 20
-"""In bytes of UTF-8, so that it suits Chinese too. A link with less text is taken for part of a menu."""
 LEAD_LIFE = 12 * HOUR
 
 _OVERFULL = 1.2
@@ -19,6 +17,13 @@ _OVERFULL = 1.2
 _SOONEST, _IDLE, _LATEST = 2 * MINUTE, 30 * MINUTE, 3 * HOUR
 _LEAST_HEADLINES, _MOST_LISTINGS, _MOST_LINKS, _MOST_LEADS = 5, 20, 500, 2000
 _MEMORY, _MOST_REMEMBERED = 2 * DAY, 10_000
+_SHORTEST_HEADLINE = 20
+"""In bytes of UTF-8, so that it suits Chinese too."""
+
+
+def is_headline(link_text: str) -> bool:
+    """A link with little text is taken for part of a menu."""
+    return len(link_text.encode()) >= _SHORTEST_HEADLINE
 
 
 @dataclass(slots=True, eq=False)
@@ -63,7 +68,7 @@ class Frontier:
         for target, text in islice(links, _MOST_LINKS):
             known = self._last_seen.pop(target, None) is not None
             self._last_seen[target] = now
-            if len(text.encode()) >= HEADLINE:
+            if is_headline(text):
                 headlines += 1
                 if not known:
                     fresh.append(Lead(target, text[:300], terms(bare_title(text[:300])), now, listing))

@@ -107,12 +107,8 @@ class ContainersOrganiser:
         stories.sizes[best] += 1
         self.memory.assign(slot, story, fit.topic)
         runner_up = (int(stories.ids[others[0]]), float(fit.cosines[others[0]])) if others else (0, 0.0)
-        return (
-            story,
-            fit.topic,
-            max(score, TINY),
-            *runner_up,
-        )  # A score of 0 would say that it began the story.
+        # A score of 0 would say that it began the story.
+        return story, fit.topic, max(score, TINY), *runner_up
 
     def _enter(self, slot: int, fit: _Fit) -> None:
         """Puts an article into its topic's container, if it has a topic."""
