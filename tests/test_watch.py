@@ -1,10 +1,13 @@
 """Sources and watching them, against servers on loopback and on a clock that the tests set."""
 
 import json
+import re
 import threading
 import time
+from datetime import timedelta
 from email.utils import formatdate
 from itertools import pairwise
+from zoneinfo import ZoneInfo
 
 import pytest
 from aiohttp import web
@@ -13,7 +16,7 @@ from web_support import BODY, PARAGRAPHS, answer, item, page, paths, rss, sitema
 
 from newshive import InputError, Newshive, NotFoundError
 from newshive.collect import filing, pace, starter
-from newshive.moments import DAY, HOUR, MINUTE, to_datetime
+from newshive.moments import DAY, HOUR, MINUTE, to_datetime, to_seconds
 
 NOW = 1_930_000_000
 TITLE, SUMMARY = "Harbour bridge reopens", "Repairs are over."
@@ -393,6 +396,19 @@ def test_a_live_feed_dated_only_by_the_day_can_burst(desk, wire):
     wire.routes["/feed"] = rss(*breaking(7, desk.now - 10 * HOUR, step=0))
     desk.round(10 * MINUTE)
     assert len(desk.updates[-1].bursts) == 1
+
+
+@pytest.mark.parametrize("zone", ["Asia/Tokyo", "Asia/Kolkata", "America/Los_Angeles"])
+@pytest.mark.parametrize(("days_ago", "bursts"), [(0, 1), (1, 0)])
+def test_a_bare_day_is_live_to_its_end_in_the_sources_zone(desk, wire, zone, days_ago, bursts):
+    desk.add(f"{wire.url}/feed", timezone=zone)
+    evening = to_datetime(desk.now + DAY).astimezone(ZoneInfo(zone)).replace(hour=23, minute=0)
+    desk.round(to_seconds(evening) - desk.now)
+    day = (evening - timedelta(days=days_ago)).date().isoformat()
+    wire.routes["/feed"] = re.sub("(?<=<pubDate>)[^<]+", day, rss(*breaking(7, desk.now)))
+    assert desk.round(10 * MINUTE).articles == 7
+    assert len(desk.updates[-1].bursts) == bursts
+    assert desk.news.articles()[-1].published.astimezone(evening.tzinfo).date().isoformat() == day
 
 
 def test_a_backfill_is_baseline_enough_for_a_burst_on_the_first_day(serve, desk):

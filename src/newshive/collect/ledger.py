@@ -58,7 +58,7 @@ class Ledger:
         source.due = now + max(pace.poll_interval(source), pause)
         sources.save(self._db, source)
 
-    def note_look(self, link: Link, result: Looked | BaseException, now: int) -> None:
+    def note_look(self, source: Followed, link: Link, result: Looked | BaseException, now: int) -> None:
         pause, unread = 0, None
         if isinstance(result, BaseException):
             unread, pause = failure(link.key, result), pauses.remember(self._db, result, now)
@@ -71,7 +71,7 @@ class Ledger:
         else:
             link.etag, link.last_modified = result.validators.etag, result.validators.last_modified
             if page:
-                self._note_page(link, page, now)
+                self._note_page(source, link, page, now)
         if unread and link.looked is None:
             self._update.unread.append(unread)
         # However old an article is, a page that could not be had is tried again.
@@ -97,14 +97,14 @@ class Ledger:
             assert link
             # Foraging looks where a story is rising, so older finds would raise bursts of its own making.
             link.backfill = now - page.published > pace.FRESH_FIND
-            self.note_look(link, result, now)
+            self.note_look(source, link, result, now)
             self._update.foraged += 1
 
     def _note_entry(self, source: Followed, key: str, entry: Entry, now: int) -> int:
         """Returns the item's time."""
         link, rank = links.keyed(self._db, key), versions.rank(entry, source)
         seen = link.seen if link else now
-        fields = versions.said(entry, seen)
+        fields = versions.said(entry, seen, source.timezone)
         time: int = fields["published"] or min(entry.updated or seen, seen)
         listed = versions.marks(fields) | {"updated": entry.updated}
         if link is None:
@@ -117,7 +117,7 @@ class Ledger:
                 source=source.id,
                 rank=rank,
                 seen=now,
-                backfill=pace.is_backfill(source, entry.published, now),
+                backfill=pace.is_backfill(source, fields["published"], now),
                 changed=time,
                 listed=listed,
                 draft=fields | {"id": entry.id, "url": entry.url, "source": entry.outlet, "extra": None},
@@ -141,12 +141,12 @@ class Ledger:
         links.save(self._db, link)
         return time
 
-    def _note_page(self, link: Link, page: Page, now: int) -> None:
+    def _note_page(self, source: Followed, link: Link, page: Page, now: int) -> None:
         if link.canonical == link.key != page.url and self._is_taken(page):
             page = replace(page, url=link.key)
         if link.read is not None and page.url != link.canonical:
             return  # The address now leads to another article.
-        fields = versions.said(page, link.seen)
+        fields = versions.said(page, link.seen, source.timezone)
         if link.read is None:
             edits = versions.filled_out(self._known(link), fields, link.rank >= versions.OWN)
         else:

@@ -2,7 +2,9 @@
 
 from xxhash import xxh3_64_hexdigest
 
+from newshive.dates import find_zone
 from newshive.extract import Entry, Page
+from newshive.moments import latest_meant_in
 from newshive.store.links import Fields
 from newshive.store.revisions import REVISABLE
 from newshive.store.sources import Followed
@@ -28,8 +30,10 @@ def rank(entry: Entry, source: Followed) -> int:
     return OWN * own + 2 * source.pages + bool(entry.text)
 
 
-def said(by: Entry | Page, seen: int) -> Fields:
-    return {"title": by.title, "text": by.text, "published": by.published and min(by.published, seen)}
+def said(by: Entry | Page, seen: int, timezone: str = "UTC") -> Fields:
+    """Only here is the source's zone known, so a bare day in it becomes a time that will not go stale."""
+    published = by.published and min(latest_meant_in(find_zone(timezone), by.published), seen)
+    return {"title": by.title, "text": by.text, "published": published}
 
 
 def extra(page: Page) -> Fields:

@@ -156,8 +156,10 @@ class Watcher:
                 if isinstance(job, int):
                     if source := sources.numbered(self._db, job):
                         self._ledger.note_poll(source, result, self._now())
-                elif (link := links.keyed(self._db, job)) and sources.numbered(self._db, link.source):
-                    self._ledger.note_look(link, result, self._now())
+                elif (link := links.keyed(self._db, job)) and (
+                    source := sources.numbered(self._db, link.source)
+                ):
+                    self._ledger.note_look(source, link, result, self._now())
                     if self._forager and isinstance(result, visits.Looked) and result.page:
                         self._forager.see(job, result.page, self._now())
 
