@@ -86,6 +86,17 @@ def outlet_of(url: str) -> str:
     return _EDITION.sub("", url.split("/", 3)[2])
 
 
+def is_within(url: str, outlet: str) -> bool:
+    """Whether a normalised address is on this outlet or on one of its subdomains.
+
+    >>> is_within("https://feeds.post.example/rss", "post.example")
+    True
+    >>> is_within("https://eveningpost.example/rss", "post.example")
+    False
+    """
+    return f".{outlet_of(url)}".endswith(f".{outlet}")
+
+
 def outlet_named(name: str) -> str:
     """The outlet that someone means by a host or an address.
 

@@ -11,7 +11,7 @@ from newshive.extract import Feed, Page, Sitemap, extract_feed, extract_page, ex
 from newshive.fetch._fetcher import Fetcher
 from newshive.fetch._records import Response
 from newshive.following import Kind
-from newshive.urls import news_first, normalise_url, outlet_of, path_of
+from newshive.urls import is_within, news_first, normalise_url, path_of
 
 # Each try costs the host's delay, so the lists are short.
 _TRIES = 4
@@ -61,9 +61,7 @@ async def _feeds(fetcher: Fetcher, url: str, page: Page | None) -> list[Found]:
     if page:
         linked = (link.url for link in page.links if _LOOKS_LIKE_FEED.search(link.url))
         offered = [feed for feed in page.feeds if not _COMMENTS.search(feed)]
-        offered = offered or [
-            feed for feed in linked if page.outlet and outlet_of(feed).endswith(page.outlet)
-        ]
+        offered = offered or [feed for feed in linked if page.outlet and is_within(feed, page.outlet)]
     found: dict[frozenset[str | None], Found] = {}
     for candidate in _absolute([*offered[:_TRIES], *_USUAL_FEEDS], url):
         if found and candidate not in offered:
