@@ -127,6 +127,23 @@ def test_the_three_memberships():
     assert found["eigenvector"] == pytest.approx([0.8546, 0.8546, 1, 0.4608, 0], abs=1e-3)
 
 
+def test_each_component_has_its_own_most_central_node():
+    nodes = tuple(Node(id=str(at), kind="article", label="", story=None, topic=None) for at in range(405))
+    ends = [(0, 403), (403, 2), *((1, leaf) for leaf in range(3, 403))]
+    graph = Graph(nodes, tuple(Edge(str(one), str(other), "hyperlink", 1) for one, other in ends))
+    # A star's leaves have one over the root of their number.
+    assert memberships(graph)["eigenvector"] == pytest.approx([0.5**0.5, 1, 0.5**0.5, *[0.05] * 400, 1, 0])
+
+
+def test_a_later_article_gets_a_story_in_a_few_turns():
+    with Newshive(method="hive") as news:
+        news.add(rows := invented_stream(100))
+        assert len(news.hive().turns) == 500
+        news.add({"title": " ".join(reversed(rows[-1]["title"].split()[1:]))})
+        assert len(news.hive().turns) == 510
+        assert news.articles()[-1].story
+
+
 @pytest.mark.parametrize("communities", ["louvain", "leiden"])
 def test_the_same_seed_gives_the_same_stories(communities):
     def result(seed):

@@ -16,6 +16,8 @@ from newshive.swarm.roaming import Roaming
 from newshive.swarming import TURNS
 
 _AGENT_TURNS_AN_ARTICLE = 100
+_FEWEST_LATER_TURNS = 10
+"""A swarm that is at work already needs no whole run for a few more articles, only time to come to them."""
 
 
 class Colony:
@@ -41,7 +43,8 @@ class Colony:
         roaming, turns = Roaming(self.space, self.chance), self._settings.turns
         roaming.unscouted += added
         if turns == "auto":
-            turns = max(TURNS, math.ceil(len(added) * _AGENT_TURNS_AN_ARTICLE / self._settings.agents))
+            fewest = _FEWEST_LATER_TURNS if self._turn else TURNS
+            turns = max(fewest, math.ceil(len(added) * _AGENT_TURNS_AN_ARTICLE / self._settings.agents))
         for _ in range(turns):
             self.turn(roaming, None)
         self.save()
