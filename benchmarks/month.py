@@ -109,7 +109,7 @@ class Month:
 
     def _measure(self, milliseconds: float) -> Day:
         resident, sqlite = memory_use.resident(), memory_use.sqlite()
-        working_set = memory_use.touched(self._news._sound_writer()._engine.state.values())
+        working_set = memory_use.touched(self._news._intake.writer()._engine.state.values())
         allocated, uncached = memory_use.allocated_with_and_without_caches()
         files, threads = (len(list(Path("/proc/self", name).iterdir())) for name in ("fd", "task"))
         less_buffers = resident - sqlite - working_set
@@ -138,11 +138,9 @@ def watch(pipe: Connection, db: Path, days: int) -> list[Day]:
         with news._watching(0, clock, lambda _: None) as loop, news._courier.going_by(clock):
             loop.run(False, stop, chores, "greedy")
         pipe.send(None)
-        raised = news.alerts.outbox(limit=None)
-        print(
-            f"{news.overview().articles} of {days * PER_DAY} articles; {pipe.recv()} of {len(raised)} alerts"
-        )
-        arrays = news._sound_writer()._engine.state.values()
+        print(f"{news.overview().articles} of {days * PER_DAY} articles")
+        print(f"{pipe.recv()} alerts arrived; {len(news.alerts.outbox(limit=None))} are of the last 30 days")
+        arrays = news._intake.writer()._engine.state.values()
         size = sum(array.nbytes for array in arrays) / 2**20
         print(f"The working set has touched {memory_use.touched(arrays):.0f} of its {size:.0f} MB")
         print(f"SQLite holds {memory_use.sqlite():.0f} MB")
