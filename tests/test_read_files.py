@@ -10,6 +10,7 @@ import zipfile
 from datetime import UTC, datetime
 from xml.sax.saxutils import escape
 
+import pandas
 import polars as pl
 import pytest
 from hypothesis import given, settings
@@ -116,6 +117,11 @@ FORMS = {
     "wrapped.json": json.dumps({"status": "ok", "articles": ARTICLES}),
     "indented.json": json.dumps({"title": "A feed", "items": ARTICLES, "next": 10}, indent=2),
     "deeper.json": json.dumps({"response": {"results": ARTICLES}}, indent=2),
+    "titled.json": json.dumps({"title": "March", "hits": ARTICLES}),
+    "titled-after.json": json.dumps({"hits": ARTICLES, "title": "March"}, indent=2),
+    "columns.json": json.dumps({name: [one[name] for one in ARTICLES] for name in ARTICLES[0]}),
+    "pandas.json": pandas.DataFrame(ARTICLES).to_json(),
+    "pandas-indented.json": pandas.DataFrame(ARTICLES).to_json(indent=2),
     "one-after-another.json": "".join(json.dumps(article, indent=2) for article in ARTICLES),
     "commas.csv": table(),
     "semicolons.CSV": "sep=;\n" + table(separator=";"),
@@ -259,6 +265,26 @@ def test_bad_json_lines_are_reported_and_the_rest_load(write):
     rows, problems = read(write("a.jsonl", b"\n".join(lines)))
     assert [row.title or row.text for row in rows] == ["A", "B\ufffd", "C\ufffd", "D"]
     assert marks(problems) == [(1, True), (2, True), (3, True), (5, False), (6, False), (7, True), (8, False)]
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+def test_an_object_that_holds_articles_is_never_lost_in_silence(write, indent):
+    def found(**own):
+        rows, problems = read(write("a.json", json.dumps({"title": "Own", **own}, indent=indent)))
+        return set(titles(rows)), len(problems)
+
+    link, whole = {"title": "Link", "url": "/a"}, {"title": "Whole", "date": "2024-03-04"}
+    assert found(date="2024-03-04", items=[link]) == ({"Own"}, 0)
+    assert found(url="/own", related=[whole]) == ({"Own"}, 0)
+    assert found(date="2024-03-04", items=[whole]) == ({"Own", "Whole"}, 0)
+    assert found(description="A feed", items=[whole]) == ({"Whole"}, 1)
+
+
+@pytest.mark.parametrize("name", ["a.json", "a.jsonl"])
+@pytest.mark.parametrize("wrap", [list, lambda rows: {"title": "All", "response": {"docs": rows}}])
+def test_the_limit_on_values_is_each_row_s_own(write, name, wrap):
+    rows = [{"title": f"Quake {number}", "text": "a, " * 600} for number in range(2000)]
+    assert read(write(name, json.dumps(wrap(rows)))) == (list(read_records(rows, Layout(), print)), [])
 
 
 def test_rows_of_a_json_document_are_reported_by_line_or_by_number(write):
