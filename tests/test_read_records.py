@@ -77,6 +77,12 @@ def test_the_layout_overrides_usual_names_but_not_identity():
         "21.10.2014, 14:00 CEST",
         "10/21/14 12:00 PM",
         "21-Oct-14 12:00",
+        "21 Oct 2014 5.30pm +0530",
+        "21.10.2014 17.30 IST",
+        "2014-10-21 17.30+05:30",
+        "2014-10-21 17h30 IST",
+        {"$date": "2014-10-21T12:00:00Z"},
+        {"$date": {"$numberLong": str(NOON * 1000)}},
         "2014年10月21日 12:00",
         "20141021120000",
         "41933.5",
@@ -96,6 +102,12 @@ def test_a_day_alone_starts_at_midnight_in_the_given_zone(value):
     assert one({"title": "T", "date": value}, timezone="Europe/Berlin").published == MIDNIGHT - 7200
 
 
+@pytest.mark.parametrize("day", ["2014-10-21", "21.10.2014", "21 Oct 2014"])
+@pytest.mark.parametrize("clock", ["12:30", "12.30", "12h30", "1230", "123000"])
+def test_clock_spellings(day, clock):
+    assert one({"title": "T", "date": day, "time": clock}).published == NOON + 1800
+
+
 def test_the_given_zone_settles_an_abbreviation_but_never_beats_an_offset():
     assert one({"title": "T", "date": "2014-10-21 06:00 CST"}).published == NOON
     for value in ("2014-10-21 20:00 CST", "2014-10-21T12:00Z"):
@@ -113,6 +125,7 @@ def test_the_given_zone_settles_an_abbreviation_but_never_beats_an_offset():
             "0001-01-01T00:00:00",
             "9999-12-31",
             1e300,
+            {"day": 21},
             True,
         ),
     ],

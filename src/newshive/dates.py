@@ -46,6 +46,9 @@ _RFC_2822 = re.compile(r"(\w{3}, )?\d\d? \w{3} \d{4} \d\d:\d\d:\d\d (GMT|\+\d{4}
 _OFFSET_NAME = re.compile(r"(?:GMT|UTC) ?(?=[-+]\d)|(?:(?<=[-+]\d{4})|(?<=[-+]\d\d:\d\d)) (?:[A-Z]+|\(.*\))$")
 _WEEKDAY = re.compile(r"^(?!jan|feb|mar\w|apr|may|jun|jul|aug|sep|oct|nov|dec)[^\W\d]+\.?, ?", re.IGNORECASE)
 _DOTTED = re.compile(r"\b\d\d?\. ?\d\d?\. ?\d{4}")  # Those who write dots put the day first.
+_ODD_CLOCK = re.compile(r"(?<=[ T])(\d\d?)[.h](\d\d)(?:\.(\d\d))?(?![\d.:])")
+"""14.30 and 14h30. Both parsers would take the minutes for a fraction, and drop it."""
+_COMPACT_CLOCK = re.compile(r"([01]\d|2[0-3])([0-5]\d){1,2}")
 _CLOCK = re.compile(r"\d\d?(:\d\d| ?[ap]\.?m)", re.IGNORECASE)
 
 
@@ -93,7 +96,8 @@ def read_web_date(text: str | None, zone: tzinfo) -> int | None:
 def with_clock(day: str, clock: str) -> str | None:
     """Join a date column to a time column, unless they are something else."""
     day = day.removesuffix("T00:00:00")
-    return f"{day} {clock}" if _CLOCK.match(clock) and not _CLOCK.search(day) else None
+    is_clock = _CLOCK.match(clock) or _ODD_CLOCK.match(f" {clock}", 1) or _COMPACT_CLOCK.fullmatch(clock)
+    return f"{day} {clock}" if is_clock and not _CLOCK.search(day) else None
 
 
 def shows_day_first(text: str) -> bool | None:
@@ -107,7 +111,7 @@ def shows_day_first(text: str) -> bool | None:
 
 def _iso(text: str) -> datetime | None:
     # fromisoformat alone would find a date in an epoch number, and take any character for the T.
-    if text[4:11:3] not in ("--T", "-- ", "--"):
+    if text[4:11:3] not in ("--T", "-- ", "--") or text[13:14] == ".":
         return None
     try:
         return datetime.fromisoformat(text)
@@ -135,6 +139,7 @@ def _spelled(text: str, zone: tzinfo, day_first: bool | None) -> datetime:
             raise AmbiguousDateError
         day, month = (first, second) if day_first or (day_first is None and first > 12) else (second, first)
         text = _respelled(match, _full_year(year) if len(match[3]) == 2 else year, month, day)
+    text = _ODD_CLOCK.sub(lambda clock: ":".join(filter(None, clock.groups())), text)
     return _iso(text) or _worded(text, zone)
 
 

@@ -132,6 +132,8 @@ def to_rows(
             if published is None:
                 flaw = also(flaw, f"{when[:60]!r} is not a usable date, so the article is kept without one")
                 kept.append(plan.roles["published"])
+        elif not when and plan.roles.get("published") in kept:
+            flaw = also(flaw, "the date is an object of an unknown form, so the article is kept without one")
         if clock and (published is None or when == day):
             kept.append(plan.roles["clock"])
 

@@ -23,6 +23,7 @@ Record = tuple[int, Fields | None, str | None]
 # UTF-8 never uses the bytes from F8 up, so no text can pass for framing.
 SEPARATOR = b"\xff"
 
+_NAMING = ("name", "title", "rendered", "href", "id", "$date", "$numberLong", "$oid")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -86,8 +87,8 @@ def frame(value: Any) -> bytes:
 
 def as_text(value: Any) -> str:
     """Return the text that a plain value stands for."""
-    if isinstance(value, dict):  # NewsAPI's source, WordPress's title, an Atom link
-        return as_text(next(filter(None, map(value.get, ("name", "title", "rendered", "href", "id"))), None))
+    if isinstance(value, dict):  # NewsAPI's source, WordPress's title, an Atom link, MongoDB's date
+        return as_text(next(filter(None, map(value.get, _NAMING)), None))
     if isinstance(value, list):  # paragraphs
         return "\n".join(filter(None, map(as_text, value)))
     if isinstance(value, bool):
