@@ -29,6 +29,14 @@ def test_a_named_file_has_paths_of_its_own_and_reaches_inner_commands(cli, tmp_p
     assert "No such file" in cli("--config", "gone.toml", "stories", status=1).stderr
 
 
+def test_a_flag_s_opposite_is_a_setting_too(cli, tmp_path):
+    (tmp_path / "newshive.toml").write_text("[run]\nmonth-first = true")
+    (tmp_path / "a.csv").write_text("title,date\nFerry sinks,03/04/2024")
+    for db, environment, day in (("a.db", {}, "03-04"), ("b.db", {"NEWSHIVE_RUN_DAY_FIRST": "1"}, "04-03")):
+        cli("run", "a.csv", "--db", db, **environment)
+        assert f"2024-{day}T" in cli("export", "articles", "--db", db).stdout
+
+
 def test_a_port_in_the_file_does_not_stop_a_watch_that_serves_nothing(cli, tmp_path):
     (tmp_path / "newshive.toml").write_text("port = 8000")
     assert "no sources" in cli("watch", "--once", status=1).stderr

@@ -53,12 +53,12 @@ class _Reader:
             variables = [own, f"NEWSHIVE_{key.upper().replace('-', '_')}"][: 1 + shared]
             if variable := next(filter(os.environ.get, variables), None):
                 text = os.environ[variable]
-                found[str(option.name)] = _cast(option, text.split() if option.multiple else text, variable)
+                value = _cast(option, key, text.split() if option.multiple else text, variable)
+                found[str(option.name)] = value
             elif (value := table.get(key, self._top.get(key) if shared else None)) is not None:
-                value = _cast(option, value, f"{self._path}: {key}")
-                found[str(option.name)] = (
-                    self._path.parent / value.expanduser() if isinstance(value, Path) else value
-                )
+                value = _cast(option, key, value, f"{self._path}: {key}")
+                value = self._path.parent / value.expanduser() if isinstance(value, Path) else value
+                found.setdefault(str(option.name), value)
         return found
 
     def _check(self, table: Table, known: Iterable[str], names: tuple[str, ...]) -> None:
@@ -75,12 +75,14 @@ class _Reader:
 
 
 def _options(command: click.Command) -> dict[str, click.Option]:
-    """By their long names."""
+    """By their long names, of which a flag with an opposite has two."""
     options = (one for one in command.params if isinstance(one, click.Option))
-    return {max(one.opts, key=len).lstrip("-"): one for one in options}
+    return {
+        name.lstrip("-"): one for one in options for name in (max(one.opts, key=len), *one.secondary_opts)
+    }
 
 
-def _cast(option: click.Option, value: object, origin: str) -> Any:
+def _cast(option: click.Option, key: str, value: object, origin: str) -> Any:
     """As if it had been typed."""
     items = value if isinstance(value, list) and option.multiple else [value]
     try:
@@ -89,4 +91,6 @@ def _cast(option: click.Option, value: object, origin: str) -> Any:
         cast = [option.type.convert(str(item), None, None) for item in items]
     except click.BadParameter as error:
         raise InputError(f"{origin} cannot be used. {error.message}") from None
+    if f"--{key}" in option.secondary_opts:
+        return not cast[0]
     return cast if option.multiple else cast[0]
