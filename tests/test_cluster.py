@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -9,10 +10,10 @@ import time
 
 import psutil
 import pytest
-from conftest import invented_stream, outcome, write_lines
+from conftest import NEWSHIVE, invented_stream, outcome, write_lines
 from loopback_cluster import LoopbackCluster
 from test_read_web import record
-from web_support import page
+from web_support import page, until
 
 from newshive import ClusterError, InputError, Newshive, cluster
 from newshive.pipeline import batches, flights
@@ -183,6 +184,18 @@ def test_the_command_starts_a_local_cluster(cli, archive, alone, tmp_path):
     assert "distributed" not in said
     with Newshive(tmp_path / "newshive.db") as news:
         assert outcome(news) == alone[0]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot signal a group")
+def test_ctrl_c_while_a_local_cluster_starts_shows_no_traceback(tmp_path):
+    command = [*NEWSHIVE, "run", "-", "--cluster", "local", "--db", tmp_path / "news.db"]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True, start_new_session=True
+    ) as process:
+        until(lambda: len(psutil.Process(process.pid).children()) > 1)
+        time.sleep(0.2)
+        os.killpg(process.pid, signal.SIGINT)
+        assert process.stderr.read() == "Stopped. Nothing was stored yet.\n"
 
 
 def test_an_address_where_nothing_answers(archive, monkeypatch):

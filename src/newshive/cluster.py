@@ -3,6 +3,7 @@
 import logging
 import pickle
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache, partial
 from pathlib import Path
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from xxhash import xxh3_64_hexdigest
 
 from newshive.errors import ClusterError, NewshiveError, needing_cluster_extra
+from newshive.interrupts import spare_children
 from newshive.workers import Workers
 
 if TYPE_CHECKING:
@@ -44,14 +46,9 @@ def _client(address: str) -> Iterator[Any]:
     with ExitStack() as stack:
         target = address
         if address == "local":
-            own = dask.LocalCluster(
-                threads_per_worker=1,
-                host="127.0.0.1",
-                dashboard_address="127.0.0.1:0",
-                scheduler_kwargs={"dashboard": False},
-                silence_logs=logging.CRITICAL,
-            )
-            target = stack.enter_context(own)
+            # On a thread, so that Ctrl-C waits for a whole cluster, which can then be closed.
+            with ThreadPoolExecutor(1, initializer=spare_children) as starter:
+                target = starter.submit(lambda: stack.enter_context(_local_cluster(dask))).result()
         try:
             client = dask.Client(target, timeout=_SECONDS_FOR_SCHEDULER, set_as_default=False)
         except (OSError, ValueError, TypeError) as error:
@@ -61,6 +58,16 @@ def _client(address: str) -> Iterator[Any]:
             ) from None
         stack.callback(client.close)
         yield client
+
+
+def _local_cluster(dask: Any) -> Any:
+    return dask.LocalCluster(
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:0",
+        scheduler_kwargs={"dashboard": False},
+        silence_logs=logging.CRITICAL,
+    )
 
 
 class _Task:

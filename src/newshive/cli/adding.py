@@ -68,8 +68,9 @@ def run(
                     on_progress=advance,
                 )
         except KeyboardInterrupt:
-            stored = counted(news.overview().articles, "article")
-            say(f"Stopped. {db} holds {stored}, and the same command will add the rest.")
+            stored = news.overview().articles
+            rest = f"{db} holds {counted(stored, 'article')}, and the same command will add the rest."
+            say(f"Stopped. {rest if stored else 'Nothing was stored yet.'}")
             raise SystemExit(1) from None
         _conclude(news, added, db, started)
 

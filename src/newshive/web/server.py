@@ -2,17 +2,16 @@
 
 import logging
 import multiprocessing
-import signal
 import socket
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
-from multiprocessing.process import BaseProcess
 from pathlib import Path
 
 from newshive.api import Newshive
 from newshive.errors import StoreError
+from newshive.interrupts import spare_children
 from newshive.web.listener import Listener
 
 _INDEXING_PAUSE = 0.2
@@ -60,39 +59,25 @@ def serving_apart(db: Path, listener: Listener) -> Iterator[None]:
     context, ended = multiprocessing.get_context("spawn"), threading.Event()
     theirs, ours = context.Pipe(duplex=False)
 
-    process: BaseProcess
-
-    def start() -> BaseProcess:
-        started = context.Process(target=_serve_until_closed, args=(db, listener, theirs), daemon=True)
-        started.start()
-        return started
-
     def keep_alive() -> None:
-        nonlocal process
+        spare_children()
         while True:
+            process = context.Process(target=_serve_until_closed, args=(db, listener, theirs), daemon=True)
+            process.start()
             process.join()
             if ended.wait(_RESTART_PAUSE):
                 return
             logging.getLogger("newshive").warning(
                 f"The dashboard's process ended with status {process.exitcode}. Starting it again."
             )
-            process = start()
 
-    # The child inherits this, and so leaves Ctrl-C to its parent from the start.
-    usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
-        process = start()
-    finally:
-        signal.signal(signal.SIGINT, usual)
     (keeper := threading.Thread(target=keep_alive, daemon=True)).start()
     try:
         yield
     finally:
         ended.set()
         ours.close()
-        keeper.join(2 * _GRACE)
-        process.kill()
-        listener.socket.close()
+        keeper.join(2 * _GRACE)  # A process that takes longer is a daemon, and ends with this one.
 
 
 def _keep_searchable(db: Path, stopped: threading.Event) -> None:
@@ -103,7 +88,6 @@ def _keep_searchable(db: Path, stopped: threading.Event) -> None:
 
 
 def _serve_until_closed(db: Path, listener: Listener, parent: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # One that was started again has not inherited that.
     # The pipe also closes when the parent is killed.
     with serving(db, listener), suppress(EOFError):
         parent.recv()
