@@ -12,7 +12,7 @@ from conftest import invented_stream, outcome, write_lines
 from test_watch import NOW, TITLE, Desk
 from web_support import item, rss, until
 
-from newshive import BusyError, InputError, Newshive, Rule
+from newshive import BusyError, InputError, Newshive, Rule, StoreError
 from newshive.moments import DAY, HOUR
 
 
@@ -178,6 +178,20 @@ def test_a_rebuild_takes_another_number_of_bursts(tmp_path, sample_news, sample)
         fresh.add(sample)
         assert (outcome(news), news.overview()) == (outcome(fresh), fresh.overview())
         assert news.overview() != sample_news.overview()
+
+
+def test_a_method_that_is_refused_leaves_the_lock_and_can_be_rebuilt_to(tmp_path, sample_news, sample):
+    sample_news.backup(path := tmp_path / "news.db")
+    with Newshive(path, method="containers") as news:
+        with pytest.raises(StoreError, match="rebuild"):
+            news.add(sample)
+        with Newshive(path) as other:
+            other.add(sample)
+        assert news.overview().method == "adaptive"
+        news.rebuild()
+        assert news.overview().method == "containers"
+    with pytest.raises(InputError, match="not a method"):
+        Newshive(method=dict)
 
 
 def test_a_rebuild_keeps_corrections(sample):

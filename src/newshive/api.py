@@ -18,7 +18,7 @@ from newshive.exporter import Exporter, PathLike
 from newshive.following import DELAY, Forage, Source, Subscribed, Update, Watched
 from newshive.intake import Intake
 from newshive.listing import Listing
-from newshive.methods import Hive, Method, method_named
+from newshive.methods import Hive, Method, as_method
 from newshive.period import RECENT, When
 from newshive.raised import FEWEST_PER_DAY, MOST_PER_DAY
 from newshive.records import Added, Overview, Progress, Pruned
@@ -66,8 +66,8 @@ class Newshive(Exporter):
             raise InputError(
                 f"Bursts per day cannot be {bursts_per_day:g}. Give {FEWEST_PER_DAY} to {MOST_PER_DAY}."
             )
-        if isinstance(method, str):
-            method_named(method)  # for its check, before a file is made
+        if method is not None:
+            as_method(method)  # for its check, before a file is made
         file = None if path is None else Path(path).expanduser()
         self._made = None if file is None or os.path.lexists(file) else file
         try:
@@ -249,7 +249,7 @@ class Newshive(Exporter):
         with consulting(self._db, as_of) as catalogue:
             first, last = catalogue.period(Selection()) or (None, None)
             return Overview(
-                self._intake.method().name,
+                self._intake.recorded().name,
                 catalogue.view.position,
                 moment(first),
                 moment(last),

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from newshive.alerts.courier import Courier
 from newshive.catalogue import consulting
 from newshive.errors import StoreError
-from newshive.methods import Adaptive, Hive, Method, difference, method_named
+from newshive.methods import Adaptive, Hive, Method, as_method, difference, method_named
 from newshive.records import Added, Progress
 from newshive.rows import Row
 from newshive.store import bursts
@@ -40,20 +40,25 @@ class Intake:
 
     def claim(self) -> None:
         """Refuses while another process is adding, or if the database has another method."""
+        self.method()
+        self._take_lock()
+
+    def _take_lock(self) -> None:
         if self._db.path and not self._lock:
             from newshive.store import lock
 
             self._lock = lock.acquire(self._db.path)
-        self.method()
+
+    def recorded(self) -> Method:
+        """The database's method or, if it has none yet, the one that it will get."""
+        with self._db.reading():
+            stored = self._db.meta("method")
+        return method_named(**json.loads(stored)) if stored else as_method(self._asked or Adaptive())
 
     def method(self) -> Method:
-        with self._db.reading():
-            recorded = self._db.meta("method")
-        asked = method_named(self._asked) if isinstance(self._asked, str) else self._asked
-        if recorded is None:
-            return asked or Adaptive()
-        method = method_named(**json.loads(recorded))
-        if asked and self._asked not in (method, method.name):
+        """The same, but it refuses if another was asked for."""
+        if self._asked not in (None, method := self.recorded(), method.name):
+            asked = as_method(self._asked)
             raise StoreError(
                 f"{self._db.path} was organised with {difference(method, asked)}. "
                 f"Use a new database for {difference(asked, method)}, or `newshive rebuild` this one."
@@ -108,10 +113,9 @@ class Intake:
     ) -> None:
         from newshive.upkeep.rebuild import rebuild
 
-        self.claim()
-        if method is None or method == self.method().name:
-            method = self.method()
-        chosen = method_named(method) if isinstance(method, str) else method
+        self._take_lock()
+        wanted, recorded = method or self._asked, self.recorded()
+        chosen = recorded if wanted in (None, recorded.name) else as_method(wanted)
         self._writer = self._colony = None
         rebuild(self._db, chosen, self._bursts_per_day, latest_seen, on_progress)
         self._asked = None

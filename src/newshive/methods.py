@@ -142,3 +142,11 @@ def method_named(name: str, **settings: Any) -> Method:
     if name not in METHODS:
         raise InputError(f"{name!r} is not a known method. Choose one of: {', '.join(METHODS)}.")
     return METHODS[name](**settings)
+
+
+def as_method(given: object) -> Method:
+    if isinstance(given, Method):
+        return given
+    if isinstance(given, str):
+        return method_named(given)
+    raise InputError(f"{given!r} is not a method. Give a name, or settings such as Containers(topics=5).")
