@@ -77,3 +77,16 @@ def test_a_url_that_gives_nothing_is_refused_without_its_secrets(site, url, mess
     with pytest.raises(InputError, match=message) as refusal:
         read(url.format(site=site))
     assert "secret" not in str(refusal.value)
+
+
+def test_a_file_url_is_unquoted_and_a_damaged_or_bare_archive_is_explained(tmp_path):
+    (file := tmp_path / "my news.csv").write_text("title\nFerry sinks")
+    assert len(read(file.as_uri())[0]) == 1
+    with zipfile.ZipFile(whole := tmp_path / "news.zip", "w") as archive:
+        archive.write(file, file.name)
+    with pytest.raises(InputError, match="give zip://::"):
+        read(whole)
+    assert len(read(f"zip://::{whole}")[0]) == 1
+    whole.write_bytes(whole.read_bytes()[:40])
+    with pytest.raises(InputError, match="cannot be opened"):
+        read(f"zip://*.csv::{whole}")

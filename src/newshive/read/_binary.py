@@ -33,7 +33,10 @@ def read_workbook(file: BinaryIO, path: str, layout: Layout) -> Iterator[Record]
             for name in book.sheet_names
         ]
     except CalamineError as error:
-        raise InputError(f"{path} cannot be read as a workbook ({error}). Save it again as xlsx.") from None
+        mend = "Save it again as xlsx."
+        if path.lower().endswith(".zip"):
+            mend = f"To read the files in it, unpack it or give zip://::{path}"
+        raise InputError(f"{path} cannot be read as a workbook ({error}). {mend}") from None
     tables = []
     for rows in sheets:
         top = ((line, [*map(str, row)], "") for line, row in enumerate(islice(rows, HEADER_LINES), 1))

@@ -4,6 +4,7 @@ import glob
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import Any
+from urllib.parse import unquote
 
 from newshive.errors import InputError, needing_cluster_extra
 from newshive.read._files import File, as_os_errors, unreadable
@@ -18,8 +19,9 @@ def files_at(url: str) -> list[File]:
     on_web = url.startswith(("http://", "https://"))
     shown = without_password(url.partition("?")[0] if on_web else url)
     try:
-        store, path = fsspec.url_to_fs(url)
-    except (ImportError, ValueError, OSError) as error:
+        with as_os_errors():  # fsspec takes a file URL as a path, with its %20 left in.
+            store, path = fsspec.url_to_fs(unquote(url) if url.startswith("file://") else url)
+    except OSError as error:
         raise InputError(f"{shown} cannot be opened: {error}") from None
     if on_web:  # fsspec would take a page's links for a folder's files.
         return [File(shown, path, None, store=store)]
