@@ -159,7 +159,7 @@ def hasten(db: Database) -> None:
 
 def revive(db: Database) -> None:
     """Those that were given up begin anew."""
-    db.sql.execute(f"UPDATE outbox SET due = 0, refusals = 0 WHERE {_GIVEN_UP}")
+    db.sql.execute(f"UPDATE outbox SET due = 0, attempts = 1, refusals = 0 WHERE {_GIVEN_UP}")
 
 
 def latest(db: Database, unsent: bool, limit: int | None) -> list[Letter]:
