@@ -5,6 +5,8 @@ from datetime import UTC, datetime, time, timedelta, tzinfo
 MINUTE = 60
 HOUR = 60 * MINUTE
 DAY = 24 * HOUR
+LATE = 6 * HOUR
+"""An article that is older than this on arrival is no longer news."""
 UNDATED = -(2**62)
 """Stands for a missing time in arrays. It is earlier than any real one."""
 

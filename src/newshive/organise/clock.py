@@ -8,10 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from newshive.compiled import Flags, Ints
-from newshive.moments import DAY, HOUR, UNDATED, latest_meant
+from newshive.moments import DAY, HOUR, LATE, UNDATED, latest_meant
 from newshive.rows import Sighting, Timing
 
-LATE = 6 * HOUR
 _MEMORY = 7 * DAY
 _SKIPPED_PER_WITNESS = 200
 _MOST_WITNESSES = 1000

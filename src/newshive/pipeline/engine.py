@@ -8,9 +8,8 @@ from newshive.bursts import Detector
 from newshive.compiled import Ints, records
 from newshive.features import Features
 from newshive.methods import Method
-from newshive.moments import UNDATED
+from newshive.moments import LATE, UNDATED
 from newshive.organise import new_organiser
-from newshive.organise.clock import LATE
 from newshive.organise.protocol import Batch, Placement, Placements
 from newshive.organise.screen import Screen
 from newshive.raised import Findings

@@ -3,25 +3,23 @@
 import json
 from collections.abc import Iterable
 
-from newshive.moments import DAY, HOUR
+from newshive.moments import DAY, HOUR, LATE
 from newshive.store.database import Database
 from newshive.store.selection import Selection
 from newshive.store.view import View
-
-_STALE = 6 * HOUR
 
 Arrivals = dict[int, int]
 """When each article arrived, by its position."""
 
 _LATEST_MEANT = f"(published + iif(published % {DAY}, 0, {DAY}))"
 """`moments.latest_meant`, in SQL."""
-_LISTED_FRESH = f"NOT backfill AND ifnull({_LATEST_MEANT}, seen) >= seen - {_STALE}"
+_LISTED_FRESH = f"NOT backfill AND ifnull({_LATEST_MEANT}, seen) >= seen - {LATE}"
 
 
 def live(db: Database, first_position: int, now: int) -> Arrivals:
     """From that position on, those that were news on arrival, and neither a backfill nor an archive."""
     query = f"""SELECT position, ?2 FROM articles WHERE position >= ?1 AND iif(
-        seen IS NULL, {_LATEST_MEANT} >= ?2 - {_STALE} AND published <= ?2 + {HOUR}, {_LISTED_FRESH})"""
+        seen IS NULL, {_LATEST_MEANT} >= ?2 - {LATE} AND published <= ?2 + {HOUR}, {_LISTED_FRESH})"""
     return dict(db.sql.execute(query, (first_position, now)))
 
 
