@@ -8,6 +8,7 @@ from newshive.changes import ARTICLE_MOVED, STORY_FILED, STORY_MERGED, STORY_SPL
 from newshive.organise.containers.succession import succeed
 from newshive.store import hive, log
 from newshive.store.database import Database
+from newshive.store.effects import carry_out
 
 
 def regroup(db: Database, communities: dict[int, int]) -> None:
@@ -28,4 +29,4 @@ def regroup(db: Database, communities: dict[int, int]) -> None:
     moves = zip(found, before, heritage.ids[clusters].tolist(), strict=True)
     made += [(ARTICLE_MOVED, position, story) for position, old, story in moves if story != old]
     made += [(kind, *pair) for pair in heritage.heirs.items() for kind in (STORY_MERGED, TOPIC_MERGED)]
-    log.change(db, [(len(placements), *change) for change in made])
+    carry_out(db, [(len(placements), *change) for change in made])

@@ -52,7 +52,7 @@ class Clock:
                 insort(ahead, date)
                 while ahead and len(ahead) >= _witnesses(ahead[0], now, volume):
                     now = ahead.pop(0)
-            volume = volume * math.exp((before - now) / _MEMORY) + 1
+            volume = 1 + (volume if now == before else volume * math.exp((before - now) / _MEMORY))
             readings.append(now)
             dates.append(date)
         saved[0], saved[1:], self.state["volume"][0] = now, UNDATED, volume

@@ -92,7 +92,7 @@ def _take_print(features: Features, start: int, text: int, end: int, own: _Print
         for at in range(start, end):
             whole = mix(whole, words[tokens[at]].spelling)
         for bin_ in range(_BINS):
-            own.sketch[bin_] = mix(whole, bin_)
+            own.sketch[bin_] = mix(whole, bin_) if bin_ < _LOOKUP_BINS else _EMPTY
         return
     for bin_ in range(_BINS):
         own.sketch[bin_] = _EMPTY

@@ -5,30 +5,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import NamedTuple
 
-from newshive.changes import ARTICLE_MOVED, STORY_FILED, STORY_MERGED, TOPIC_MERGED
+from newshive.changes import STORY_FILED, STORY_MERGED
 from newshive.errors import BusyError
 from newshive.methods import Method
 from newshive.moments import UNDATED
 from newshive.raised import PER_DAY, Findings
 from newshive.rows import DIGEST_SIZE, Row
 from newshive.store import schema
-from newshive.store.bulk import insert
+from newshive.store.bulk import insert, insert_rows
 from newshive.store.database import Database
-
-# OR FAIL is explained in `bulk`.
-_EFFECTS = {
-    STORY_MERGED: (
-        "UPDATE OR FAIL placements SET story = :other WHERE story = :subject",
-        "DELETE FROM filings WHERE story = :subject",
-    ),
-    TOPIC_MERGED: ("UPDATE OR FAIL filings SET topic = :other WHERE topic = :subject",),
-    STORY_FILED: ("INSERT OR REPLACE INTO filings VALUES (:subject, :other)",),
-    ARTICLE_MOVED: (
-        "UPDATE OR FAIL placements SET story = :other WHERE position = :subject",
-        """UPDATE OR FAIL placements SET story = :other
-        WHERE original = :subject AND original > 0 AND +position <= :at""",
-    ),
-}
+from newshive.store.effects import carry_out
 
 
 class Decisions(NamedTuple):
@@ -115,29 +101,19 @@ def record(db: Database, first_position: int, rows: Sequence[Row], decided: Deci
         "clock": _dated(decided.clocks),
     }
     insert(db, "placements", placements)
-    change(db, decided.changes)
+    carry_out(db, decided.changes)
     db.sql.executemany(
         f"INSERT INTO bursts VALUES (NULL, ?, ?, nullif(?, {UNDATED}), ?, ?, ?, ?)",
         [(*burst[:-1], json.dumps(burst.articles)) for burst in decided.findings.bursts],
     )
-    db.sql.executemany("INSERT INTO sequels VALUES (?, ?)", decided.findings.sequels)
+    insert_rows(db, "sequels", ("raiser", "position"), decided.findings.sequels)
     if decided.findings.learned:
         db.sql.execute("INSERT OR IGNORE INTO meta VALUES ('learned', ?)", (decided.findings.learned,))
     db.set_meta("clock", None if decided.clocks[-1] == UNDATED else decided.clocks[-1])
 
 
-def _dated(times: list[int]) -> list[int | None]:
-    return [None if time == UNDATED else time for time in times]
-
-
-def change(db: Database, changes: Sequence[Sequence[int]]) -> None:
-    """Records changes and carries them out. The caller holds the transaction."""
-    if changes:
-        names = ("position", "kind", "subject", "other")
-        insert(db, "changes", dict(zip(names, zip(*changes, strict=True), strict=True)))
-    for position, kind, subject, other in changes:
-        for effect in _EFFECTS.get(kind, ()):
-            db.sql.execute(effect, {"subject": subject, "other": other, "at": position})
+def _dated(times: list[int]) -> Sequence[int | None]:
+    return [None if time == UNDATED else time for time in times] if UNDATED in times else times
 
 
 def set_method(db: Database, method: Method) -> None:
