@@ -30,9 +30,8 @@ def carry_out(db: Database, changes: Sequence[Sequence[int]]) -> None:
             reprints = "original = ? AND original > 0 AND +position <= ?"
             db.sql.execute(f"{_PUT} {reprints}", (other, subject, position))
     if filed:
-        outcomes, parameters = "json_each(?) WHERE value", (json.dumps(filed),)
-        db.sql.execute(
-            f"DELETE FROM filings WHERE story IN (SELECT CAST(key AS INTEGER) FROM {outcomes} IS NULL)",
-            parameters,
-        )
-        db.sql.execute(f"REPLACE INTO filings SELECT key, value FROM {outcomes} IS NOT NULL", parameters)
+        given = (json.dumps(filed),)
+        outcomes = "SELECT CAST(key AS INTEGER) AS story, value FROM json_each(?)"
+        db.sql.execute(f"REPLACE INTO filings {outcomes} WHERE value IS NOT NULL", given)
+        gone = f"SELECT story FROM ({outcomes} WHERE value IS NULL)"
+        db.sql.execute(f"DELETE FROM filings WHERE story IN ({gone})", given)
