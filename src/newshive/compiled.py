@@ -26,6 +26,8 @@ Records = NDArray[Any]
 Int = Annotated[int, "i8"]
 Float = Annotated[float, "f4"]
 
+CACHE_LINE = 64
+
 # Kernels allocate nothing, so they do without Numba's reference counting, which is slow to compile and run.
 _OPTIONS: dict[str, Any] = {
     "_nrt": False,
@@ -68,17 +70,29 @@ def records(layout: type, count: int = 1) -> Records:
     An attribute is `Annotated[type, NumPy format]`, `Annotated[Records, (layout, count)]` or another layout.
     Nesting lets a kernel pass all its state as one pointer, which compiles faster than many arrays do.
     """
-    return np.zeros(count, _dtype(layout))
+    size = count * _dtype(layout).itemsize
+    room = np.zeros(size + CACHE_LINE, np.uint8)
+    return room[-room.ctypes.data % CACHE_LINE :][:size].view(_dtype(layout))
 
 
 @cache
 def _dtype(hint: Any) -> np.dtype[Any]:
     if get_origin(hint) is not Annotated:
-        fields = get_type_hints(hint, include_extras=True)
-        return np.dtype([(name, _dtype(field)) for name, field in fields.items()], align=True)
+        return _struct(get_type_hints(hint, include_extras=True))
     form = get_args(hint)[1]
     found: np.dtype[Any] = np.dtype((_dtype(form[0]), (form[1],)) if isinstance(form, tuple) else form)
     return found
+
+
+def _struct(fields: dict[str, Any]) -> np.dtype[Any]:
+    """As C would lay it out, but large fields begin on a cache line, so that their items straddle none."""
+    formats, offsets, end, widest = list(map(_dtype, fields.values())), [], 0, 1
+    for form in formats:
+        unit = CACHE_LINE if form.itemsize >= 8 * CACHE_LINE else form.alignment
+        offsets.append(end + -end % unit)
+        end, widest = offsets[-1] + form.itemsize, max(widest, unit)
+    size = end + -end % widest
+    return np.dtype({"names": list(fields), "formats": formats, "offsets": offsets, "itemsize": size}, True)
 
 
 @cache

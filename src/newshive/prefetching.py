@@ -6,18 +6,16 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
-from newshive.compiled import step
-
-_LINE = 64
+from newshive.compiled import CACHE_LINE, step
 
 
 @step
-def prefetch(place: Any, size: int = 1) -> None:
+def prefetch(place: Any, size: int) -> None:
     """The first `size` bytes of a record or an array. It changes no result, and cannot fail."""
     offset = 0
     while offset < size:
         _prefetch_line(place, offset)
-        offset += _LINE
+        offset += CACHE_LINE
 
 
 def _typed(_: Any, place: Any, offset: Any) -> Any:

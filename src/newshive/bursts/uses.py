@@ -7,6 +7,7 @@ processor's cache, and a block's first place leads to the term's previous block.
 from typing import Annotated
 
 from newshive.compiled import Int, Records, step
+from newshive.prefetching import prefetch
 
 _BLOCK = 8
 _ROOM = _BLOCK << 18
@@ -46,6 +47,8 @@ def earlier(uses: Uses, use: int, oldest: int) -> int:
         use -= back
         if not back or uses.taken - use >= _ROOM:
             return 0
+        block = use - use % _BLOCK
+        prefetch(at(uses, block - at(uses, block).report), 1)
     return use if at(uses, use).report >= oldest else 0
 
 

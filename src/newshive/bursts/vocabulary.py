@@ -13,7 +13,7 @@ from newshive.bursts.recent import TERMS, Report, append, holds
 from newshive.bursts.uses import Uses
 from newshive.compiled import Float, Floats, Int, Records, step
 from newshive.features import Features
-from newshive.features.lexicon import DIMENSIONS, add_meaning, ask_for_meaning
+from newshive.features.lexicon import DIMENSIONS, Vector, add_meaning, ask_for_meaning
 from newshive.features.words import LOWER, OPENING
 from newshive.prefetching import prefetch
 
@@ -28,8 +28,6 @@ _MEAN_OVER = 5000
 _USUAL_ROUTINE = 0.3
 _UNLIKE_ROUTINE, _EVERYDAY, _IN_ROUTINE, _LENGTH, _UNKNOWN, _UNCASED = 6, 0.6, 3, 1.8, 5, 8
 """The weights in a promise and an oddness, set on two months of wire."""
-
-_Vector = Annotated[Floats, f"{DIMENSIONS}f4"]
 
 
 class _Term:
@@ -48,10 +46,10 @@ class Vocabulary:
     oddness: Float
     length: Float
     """These three are means over the reports."""
-    meaning: _Vector
+    meaning: Vector
     """Of the headline in hand."""
-    mean_report: _Vector
-    mean_routine: _Vector
+    mean_report: Vector
+    mean_routine: Vector
     terms: Annotated[Records, (_Term, _PLACES)]
     uses: Uses
 

@@ -19,11 +19,17 @@ from newshive.script import HAN
 DIMENSIONS = 128
 """WordLlama's vectors are trained to be cut short, and the first half does as well here as the whole."""
 
+Vector = Annotated[Floats, f"{DIMENSIONS}f4"]
+
 _MOST_PIECES = 8
 _PLACES = 1 << 18
 _ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|ing|ed|es|(?<!s)s|e|y)$|(?<=\w{2}[iy]a)ns?$")
 _STEM_LENGTH = 8
 _IDEOGRAPHS = re.compile(f"[{HAN}]+")
+
+
+class _Piece:
+    vector: Vector
 
 
 class Word:
@@ -100,7 +106,10 @@ def preload() -> None:
 @cache
 def piece_vectors() -> Floats:
     weights = load_file(_wordllama_file("weights/l2_supercat_256.safetensors"))
-    return weights["embedding.weight"][:, :DIMENSIONS].astype(np.float32)
+    wanted = weights["embedding.weight"][:, :DIMENSIONS]
+    vectors: Floats = records(_Piece, len(wanted))["vector"]  # for its alignment
+    vectors[:] = wanted
+    return vectors
 
 
 @cache

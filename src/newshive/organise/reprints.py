@@ -20,6 +20,7 @@ _LOOKUP_BINS = 4
 _SAME_BINS = 24
 _SKETCHED_WORDS = 40
 """Below this, one changed word can be the news ("toll rises to 20"), so a copy must match word for word."""
+_PRINT_SIZE = 24 + 4 * _BINS
 _EMPTY = 0xFFFFFFFF
 
 
@@ -68,7 +69,7 @@ def _match(
         reach = 30 * DAY if end - text >= _SKETCHED_WORDS else DAY
         for bin_ in range(_LOOKUP_BINS):
             for way in range(2):
-                prefetch(prints[index[own.sketch[bin_] % _BUCKETS, way]], 152)
+                prefetch(prints[index[own.sketch[bin_] % _BUCKETS, way]], _PRINT_SIZE)
         for bin_ in range(_LOOKUP_BINS):
             for way in range(2):
                 other = prints[index[own.sketch[bin_] % _BUCKETS, way]]

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from newshive.compiled import Float, Floats, Int, step
-from newshive.features.lexicon import DIMENSIONS
+from newshive.features.lexicon import DIMENSIONS, Vector
 from newshive.prefetching import prefetch
 
 ARTICLE_TERMS = 96
@@ -18,8 +18,6 @@ _PROBE_SIZE = 4096
 
 NAME_BIT = 1
 """Set in a term that is usually written as a name. The other bits are the term's hash."""
-
-Vector = Annotated[Floats, f"{DIMENSIONS}f4"]
 
 
 class Signature:
@@ -74,7 +72,8 @@ def clear(signature: Signature) -> None:
 @step
 def ask_for(signature: Signature) -> None:
     """Prefetches as much as a small one fills. The processor sees for itself when a larger one goes on."""
-    prefetch(signature, 4 * (DIMENSIONS + _USUAL_TERMS))
+    prefetch(signature, 1)
+    prefetch(signature.vector, 4 * (DIMENSIONS + _USUAL_TERMS))
     prefetch(signature.weights, 4 * _USUAL_TERMS)
 
 

@@ -12,14 +12,13 @@ import numpy as np
 
 from newshive.bits import ones
 from newshive.compiled import Float, Floats, Int, Records, step
-from newshive.features.lexicon import DIMENSIONS, add_meaning, ask_for_meaning
+from newshive.features.lexicon import DIMENSIONS, Vector, add_meaning, ask_for_meaning
 from newshive.features.words import CAPITAL, LOWER
 from newshive.moments import HOUR
 from newshive.organise.adaptive.signature import (
     ARTICLE_TERMS,
     NAME_BIT,
     Signature,
-    Vector,
     bar_for,
     clear,
     keep_heaviest,

@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from newshive.compiled import Floats, Int, Ints, Records, step
+from newshive.features.lexicon import Vector
 from newshive.organise.adaptive.decide import Evidence, Model
 from newshive.organise.adaptive.shelf import CANDIDATES, SLOTS, Search, Shelf
-from newshive.organise.adaptive.signature import Likeness, Probe, Signature, Vector
+from newshive.organise.adaptive.signature import Likeness, Probe, Signature
 from newshive.organise.adaptive.stream import Stream
 from newshive.organise.adaptive.tally import Tally
 from newshive.organise.adaptive.weigh import Statistics
