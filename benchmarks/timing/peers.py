@@ -4,7 +4,7 @@ import json
 import re
 import subprocess
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from timing.bench import COST, NEWSHIVE, Bench, Cost, measure, table, typical
 from timing.inputs import rows_of, write_lines
 
 _SCRIPTS = Path(__file__).parent.parent / "peers"
-_PREFIXES = {"headlines": (20_000, 3000), "wire": (1500, 300)}
+_PREFIXES = {"headlines": (20_000, 10_000), "wire": (1500, 300)}
 """How many articles TextClust and MiniLM are timed on."""
 _SCORED_PREFIX = 500
 
@@ -26,6 +26,13 @@ class Peer(NamedTuple):
     setting: float
     """The best of `tried` over all the labelled sets, as the section `tune` finds it."""
     tried: tuple[float, ...]
+
+
+class _Entrant(NamedTuple):
+    name: str
+    articles: int
+    run: Callable[[], Cost]
+    start_up: float = 0
 
 
 @cache
@@ -73,22 +80,22 @@ def _speeds(bench: Bench) -> Iterator[tuple[object, ...]]:
     *fast, textclust, minilm = _peers(bench)
     for name, prefixes in _PREFIXES.items():
         file, count = bench.stream(name), sum(1 for _ in rows_of(bench.stream(name)))
-        # Runs alternate, since a shared machine's speed wanders.
-        rounds = [[bench.run(file), *(peer.run(file) for peer in fast)] for _ in range(bench.rounds)]
-        ours, *theirs = (typical(list(costs)) for costs in zip(*rounds, strict=True))
-        results = [("newshive", count, ours, count / ours.seconds)]
-        results += [
-            (peer.name, count, cost, count / cost.seconds) for peer, cost in zip(fast, theirs, strict=True)
-        ]
+        entrants = [_Entrant("newshive", count, partial(bench.run, file))]
+        entrants += [_Entrant(peer.name, count, partial(peer.run, file)) for peer in fast]
         for peer, prefix in zip((textclust, minilm), prefixes, strict=True):
             one, some = (
                 write_lines(bench.scratch / f"{most}.gz", rows_of(file, most)) for most in (1, prefix)
             )
             start_up = min(peer.run(one, peer.setting).seconds for _ in range(2))
-            cost = peer.run(some, peer.setting)
-            results.append((peer.name, prefix, cost, prefix / (cost.seconds - start_up)))
-        for program, articles, cost, rate in results:
-            yield name, program, f"{articles:,}", *cost.cells(), f"{rate:,.0f}", f"{results[0][3] / rate:.1f}"
+            entrants.append(_Entrant(peer.name, prefix, partial(peer.run, some, peer.setting), start_up))
+        # Runs alternate, since a shared machine's speed wanders.
+        rounds = [[entrant.run() for entrant in entrants] for _ in range(bench.rounds)]
+        costs = [typical(list(own)) for own in zip(*rounds, strict=True)]
+        rates = [
+            one.articles / (cost.seconds - one.start_up) for one, cost in zip(entrants, costs, strict=True)
+        ]
+        for one, cost, rate in zip(entrants, costs, rates, strict=True):
+            yield name, one.name, f"{one.articles:,}", *cost.cells(), f"{rate:,.0f}", f"{rates[0] / rate:.1f}"
 
 
 def accuracy(bench: Bench) -> None:

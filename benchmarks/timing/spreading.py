@@ -25,7 +25,7 @@ def cluster(bench: Bench) -> None:
         for count in (1, 2):
             dask.grow_to(count)
             bench.run(warm_up, "--cluster", dask.address)
-            runs = [bench.run(warcs, "--cluster", dask.address) for _ in range(max(1, bench.rounds - 1))]
+            runs = [bench.run(warcs, "--cluster", dask.address) for _ in range(bench.rounds)]
             seconds[f"{count} on Dask"] = median(run.seconds for run in runs)
     seconds["No cluster, all cores"] = bench.run(warcs).seconds
     pages, slowest = _FILES * _PAGES_EACH, seconds["1 on Dask"]
