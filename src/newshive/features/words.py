@@ -17,6 +17,8 @@ LOWER, CAPITAL, OPENING = 0, 1, 2
 _UNSEEN, _SPACE, _STOP, _IGNORED, _DIGIT, _SMALL, _LARGE, _CASELESS, _UNSPACED = range(9)
 _LONGEST_WORD = 32
 _USUAL_VOCABULARY = 1 << 16
+_AT_ONCE = 100_000
+"""About so many characters are split at a time, which stay in the processor's cache."""
 _UNSPACED_LETTER = re.compile(f"[{UNSPACED}]")
 _FULL_STOP, _COMMA, _BLANK = map(ord, "., ")
 
@@ -53,26 +55,41 @@ class Splitter:
 
     def split(self, passages: Sequence[str]) -> Words:
         passages = [unicodedata.normalize("NFKC", passage) for passage in passages]
-        codes = np.frombuffer("".join(passages).encode("utf-32-le"), np.uint32)
         ends = np.cumsum([0, *map(len, passages)], dtype=np.int64)
-        unseen = 0
-        while (unseen := _next_unseen(codes, unseen, self._kinds)) < len(codes):
-            character = chr(codes[unseen])
-            self._kinds[codes[unseen]] = _kind(character)
-            self._lowered[codes[unseen]] = ord(character.lower()[0])
-
-        most = len(codes) + 1
-        tokens, cases, bounds = np.empty(most, np.int32), np.empty(most, np.uint8), np.zeros_like(ends)
         # A table that would suit any text is too large for the processor's cache, so a small one is tried.
-        room = min(_USUAL_VOCABULARY, 1 << most.bit_length())
-        while not _split(
-            codes, ends, self._kinds, self._lowered, found := _vocabulary(room), tokens, cases, bounds
-        ):
+        room = min(_USUAL_VOCABULARY, 1 << int(ends[-1] + 1).bit_length())
+        while (words := self._split_within(_vocabulary(room), passages, ends)) is None:
             room *= 8
+        return words
+
+    def _split_within(self, found: _Vocabulary, passages: list[str], ends: Ints) -> Words | None:
+        """None if the words do not fit in `found`."""
+        every_token, every_case, counts = [], [], np.zeros_like(ends)
+        stride = 1 + len(passages) * _AT_ONCE // (int(ends[-1]) + 1)
+        for start in range(0, len(passages) + 1, stride):
+            codes, span = (
+                self._codes("".join(passages[start : start + stride])),
+                slice(start, start + stride + 1),
+            )
+            tokens, cases = np.empty(len(codes), np.int32), np.empty(len(codes), np.uint8)
+            own_ends = ends[span] - ends[start]
+            count = _split(codes, own_ends, self._kinds, self._lowered, found, tokens, cases, counts[span])
+            if count < 0:
+                return None
+            every_token.append(tokens[:count].copy())
+            every_case.append(cases[:count].copy())
         vocabulary = found.letters[: found.used[1]].tobytes().decode("utf-32-le").split(" ")[:-1]
+        hashes = found.hashes[: len(vocabulary)]
         return Words(
-            vocabulary, found.hashes[: len(vocabulary)], tokens[: bounds[-1]], cases[: bounds[-1]], bounds
+            vocabulary, hashes, np.concatenate(every_token), np.concatenate(every_case), counts.cumsum()
         )
+
+    def _codes(self, text: str) -> Codes:
+        codes, unseen = np.frombuffer(text.encode("utf-32-le"), np.uint32), 0
+        while (unseen := _next_unseen(codes, unseen, self._kinds)) < len(codes):
+            self._kinds[codes[unseen]] = _kind(text[unseen])
+            self._lowered[codes[unseen]] = ord(text[unseen].lower()[0])
+        return codes
 
 
 def _vocabulary(room: int) -> _Vocabulary:
@@ -111,12 +128,12 @@ def _split(
     found: _Vocabulary,
     tokens: NDArray[np.int32],
     cases: NDArray[np.uint8],
-    bounds: Ints,
-) -> bool:
-    """False if the words do not fit in `found`."""
+    counts: Ints,
+) -> int:
+    """Returns how many tokens there are, or -1 if the words do not fit. `counts` gets each passage's."""
     count = 0
     for passage in range(1, len(ends)):
-        at, end, opening = ends[passage - 1], ends[passage], True
+        at, end, opening, before = ends[passage - 1], ends[passage], True, count
         while at < end:
             first = kinds[codes[at]]
             if first < _DIGIT:
@@ -124,7 +141,7 @@ def _split(
                 at += 1
                 continue
             if found.used[0] == len(found.hashes):
-                return False
+                return -1
             # The word is spelt out after those already found, and kept there only if it is new.
             start, length = found.used[1], 1
             digest = _spell(found, start, lowered[codes[at]], np.uint64(0xCBF29CE484222325))
@@ -154,8 +171,8 @@ def _split(
             )
             count += 1
             opening = False
-        bounds[passage] = count
-    return True
+        counts[passage] = count - before
+    return count
 
 
 @step
