@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import zstandard
@@ -17,6 +18,7 @@ from newshive.store import log, snapshot
 from newshive.store.database import Database
 
 _RECALLED = 100_000
+_PIECE = 2**20
 
 
 def effort(features: Features) -> int:
@@ -25,10 +27,10 @@ def effort(features: Features) -> int:
 
 
 def save(db: Database, engine: Engine, position: int) -> None:
-    compressor = zstandard.ZstdCompressor(level=-1, write_checksum=True, threads=-1)
-    parts = [(name, compressor.compress(_bytes(array))) for name, array in engine.state.items()]
-    with db.writing():
-        snapshot.save(db, sources_digest(), position, parts)
+    pieces = _pieces(engine)
+    with ThreadPoolExecutor(2) as packers, db.writing():
+        packed = packers.map(_packed, pieces.values())
+        snapshot.save(db, sources_digest(), position, zip(pieces, packed, strict=True))
 
 
 def restore(db: Database, method: Method, extractor: Extractor) -> tuple[Engine, int]:
@@ -52,10 +54,10 @@ def restore(db: Database, method: Method, extractor: Extractor) -> tuple[Engine,
 
 
 def _load(db: Database, engine: Engine) -> bool:
-    unfilled = dict(engine.state)
+    unfilled = _pieces(engine)
     try:
         for name, packed in snapshot.parts(db):
-            _bytes(unfilled.pop(name))[:] = zstandard.decompress(packed)
+            unfilled.pop(name)[:] = zstandard.decompress(packed)
     except (zstandard.ZstdError, KeyError, ValueError):
         return False
     return not unfilled
@@ -82,5 +84,14 @@ def _tail(
         position += len(rows)
 
 
-def _bytes(array: np.ndarray) -> memoryview:
-    return array.reshape(-1).view(np.uint8).data
+def _pieces(engine: Engine) -> dict[str, memoryview]:
+    """Its memory in small parts, so that one is stored while the next is packed, and none is copied whole."""
+    return {
+        f"{name} {start}": array.reshape(-1).view(np.uint8).data[start : start + _PIECE]
+        for name, array in engine.state.items()
+        for start in range(0, array.nbytes, _PIECE)
+    }
+
+
+def _packed(piece: memoryview) -> bytes:
+    return zstandard.ZstdCompressor(level=-1, write_checksum=True).compress(piece)
