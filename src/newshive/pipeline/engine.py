@@ -31,16 +31,18 @@ class Engine:
         }
 
     def decide(self, first_position: int, features: Features, dates: Sequence[Timing]) -> Decisions:
-        return self.conclude(*self.place(first_position, features, dates))
+        """Each of the three steps has a memory of its own, so each may work on another batch meanwhile."""
+        batch = self.admit(first_position, features, dates)
+        return self.conclude(batch, self.place(batch))
 
-    def place(
-        self, first_position: int, features: Features, dates: Sequence[Timing]
-    ) -> tuple[Batch, Placements]:
-        batch = self._screen.admit(first_position, features, dates)
-        return batch, self._organiser.place(batch)
+    def admit(self, first_position: int, features: Features, dates: Sequence[Timing]) -> Batch:
+        return self._screen.admit(first_position, features, dates)
+
+    def place(self, batch: Batch) -> Placements:
+        return self._organiser.place(batch)
 
     def conclude(self, batch: Batch, placed: Placements) -> Decisions:
-        """Finds the bursts. That changes no placement, so the next batch may be placed meanwhile."""
+        """Finds the bursts."""
         articles, times, features = placed.articles, batch.times, batch.features
         worded = np.diff(features.bounds[::2]) > 0
         own_bursts = self._organiser.raises_bursts

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple, Self, TypeVar
 
-from newshive.features import Extractor, Features
+from newshive.features import Extractor
 from newshive.features.remote import excerpts, extract_excerpts
+from newshive.organise.protocol import Batch
 from newshive.pipeline.engine import Engine
 from newshive.rows import Row, timings
 from newshive.store.log import Decisions
@@ -24,16 +25,16 @@ class Flight(NamedTuple):
     first_position: int
     rows: list[Row]
     remote: Task | None
-    features: Future[Features]
+    batch: Future[Batch]
     decisions: Future[Decisions]
 
 
 class Flights:
-    """Features may be made anywhere and in any order. Placing and concluding have a thread each, in order."""
+    """Each of the engine's steps has a thread. The first also makes the features, unless a cluster does."""
 
     def __init__(self, extractor: Extractor, engine: Engine, cluster: Workers | None) -> None:
         self._extractor, self._engine, self._cluster = extractor, engine, cluster
-        self._stages = [ThreadPoolExecutor(1) for _ in ("features", "placing", "concluding")]
+        self._stages = [ThreadPoolExecutor(1) for _ in ("admitting", "placing", "concluding")]
         self._flying: deque[Flight] = deque()
         self.digests: set[bytes] = set()
         """Those of all the rows in flight."""
@@ -54,10 +55,15 @@ class Flights:
         remote = self._cluster.submit(extract_excerpts, excerpts(rows)) if self._cluster else None
         here = len(rows) <= _FEW_ROWS and not (remote or self._flying)
         first, second, third = (_at_once if here else stage.submit for stage in self._stages)
-        features = first(lambda: remote.result() if remote else self._extractor.extract(rows))
-        placed = second(lambda: self._engine.place(first_position, features.result(), timings(rows)))
-        decisions = third(lambda: self._engine.conclude(*placed.result()))
-        self._flying.append(Flight(first_position, rows, remote, features, decisions))
+
+        def admit() -> Batch:
+            features = remote.result() if remote else self._extractor.extract(rows)
+            return self._engine.admit(first_position, features, timings(rows))
+
+        batch = first(admit)
+        placed = second(lambda: self._engine.place(batch.result()))
+        decisions = third(lambda: self._engine.conclude(batch.result(), placed.result()))
+        self._flying.append(Flight(first_position, rows, remote, batch, decisions))
         self.digests.update([row.digest for row in rows])
 
     def landing(self, every: bool) -> Iterator[Flight]:

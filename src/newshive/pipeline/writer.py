@@ -78,7 +78,7 @@ class Writer:
 
     def _store(self, flight: Flight, added: Added) -> None:
         decided = flight.decisions.result()
-        self._unsaved_effort += recovery.effort(flight.features.result())
+        self._unsaved_effort += recovery.effort(flight.batch.result().features)
         with self._db.writing():
             if flight.first_position == 1:
                 log.set_method(self._db, self._method)
