@@ -8,9 +8,9 @@ from typing import TypeVar
 from newshive.rows import Written
 
 _FEWEST_ROWS, _MOST_ROWS = 4000, 32_000
-_STORED_PER_ROW = 5
+_STORED_PER_ROW = 10
 """A commit writes most of the digests' index again, so batches grow with the store to keep that cost flat."""
-_MOST_CHARACTERS = 3_000_000
+_MOST_CHARACTERS = 2_000_000
 _PAUSE = 0.2
 
 T = TypeVar("T", bound=Written)
