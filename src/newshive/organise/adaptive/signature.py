@@ -99,15 +99,23 @@ def _find(probe: Probe, signature: Signature, term: int) -> int:
 
 
 @step
+def _sift(probe: Probe, other: Signature) -> int:
+    """Leaves in `probe.likely` the places of the terms that may be shared, and returns how many they are.
+
+    It has no branch, since the processor cannot foresee which those are.
+    """
+    count = np.uint64(0)
+    for theirs in range(np.uint64(other.length)):
+        probe.likely[count] = theirs
+        count += np.uint64(probe.places[(other.terms[theirs] >> 1) % _PROBE_SIZE] != 0)
+    return int(np.int64(count))
+
+
+@step
 def compare(probe: Probe, one: Signature, other: Signature, centre: Floats, likeness: Likeness) -> None:
     """`probe` must hold `one`."""
-    # Most terms are ruled out first with no branch, since the processor cannot foresee which are shared.
-    count = 0
-    for theirs in range(other.length):
-        probe.likely[count] = theirs
-        count += probe.places[(other.terms[theirs] >> 1) % _PROBE_SIZE] != 0
     product = covered = covering = 0.0
-    for index in range(count):
+    for index in range(_sift(probe, other)):
         theirs = probe.likely[index]
         mine = _find(probe, one, other.terms[theirs])
         if mine >= 0:
@@ -136,6 +144,8 @@ def absorb(probe: Probe, source: Signature, target: Signature, times: float) -> 
     length = target.length
     for theirs in range(length):
         probe.terms[theirs], probe.weights[theirs] = target.terms[theirs], target.weights[theirs]
+    for index in range(_sift(probe, target)):
+        theirs = probe.likely[index]
         mine = _find(probe, source, target.terms[theirs])
         if mine >= 0:
             probe.matched[mine] = True
@@ -161,12 +171,14 @@ def keep_heaviest(
     bar = bar_for(weights, length, most)
     kept, square, name_square = 0, 0.0, 0.0
     for place in range(length):
-        if weights[place] >= bar and kept < TERMS:
-            target.terms[kept], target.weights[kept] = terms[place], weights[place]
-            energy = weights[place] * weights[place]
-            square += energy
-            name_square += energy * (terms[place] & NAME_BIT)
-            kept += 1
+        target.terms[kept], target.weights[kept] = terms[place], weights[place]
+        kept += weights[place] >= bar
+        if kept == TERMS:
+            break
+    for place in range(kept):
+        energy = target.weights[place] * target.weights[place]
+        square += energy
+        name_square += energy * (target.terms[place] & NAME_BIT)
     target.length, target.norm, target.name_norm = kept, math.sqrt(square), math.sqrt(name_square)
 
 
