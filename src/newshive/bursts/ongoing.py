@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from newshive.bursts.recent import KEPT, TERMS, Recent, Report, append, covered, holds
+from newshive.bursts.recent import KEPT, TERMS, Recent, Report, append, covered, empty, holds
 from newshive.bursts.rise import Rise, holders
 from newshive.compiled import Int, Records, step
 from newshive.moments import HOUR
@@ -50,7 +50,8 @@ def begin(ongoing: Ongoing, recent: Recent, rise: Rise) -> None:
     burst, latest = ongoing.bursts[ongoing.raised % _ROOM], recent.reports[recent.latest % KEPT]
     burst.detected = burst.last = recent.clocks[recent.latest % KEPT]
     gist, burst.story = burst.gist, rise.story
-    gist.position, gist.length, gist.marks = latest.position, 0, 0
+    gist.position = latest.position
+    empty(gist)
     ongoing.raised += 1
     for one in range(rise.observed):
         report = recent.reports[rise.reports[one] % KEPT]

@@ -29,10 +29,8 @@ class Report:
     oddness: Float
     """How far it is from the stream's usual language, as tables and translated releases are."""
     length: Int
-    marks: Int
-    """A Bloom filter of its terms."""
     terms: Annotated[NDArray[np.int32], f"{TERMS}i4"]
-    """Its headline's words, as places in the vocabulary."""
+    """Its headline's words, as places in the vocabulary, and then -1."""
     strengths: Annotated[Floats, f"{TERMS}f4"]
 
 
@@ -50,17 +48,23 @@ class Recent:
 
 @step
 def holds(report: Report, term: int) -> bool:
-    if report.marks >> (term & 63) & 1:
-        for at in range(report.length):
-            if report.terms[at] == term:
-                return True
-    return False
+    # With a fixed length and no branch, all are compared at once.
+    found, wanted = np.int32(0), np.int32(term)
+    for at in range(TERMS):
+        found = np.int32(found + (report.terms[at] == wanted))
+    return bool(found)
+
+
+@step
+def empty(report: Report) -> None:
+    report.length = 0
+    for at in range(TERMS):
+        report.terms[at] = -1
 
 
 @step
 def append(report: Report, term: int, strength: float) -> None:
     report.terms[report.length], report.strengths[report.length] = term, strength
-    report.marks |= 1 << (term & 63)
     report.length += 1
 
 

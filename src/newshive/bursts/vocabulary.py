@@ -9,7 +9,7 @@ from typing import Annotated
 import numpy as np
 
 from newshive.bits import mix
-from newshive.bursts.recent import TERMS, Report, append, holds
+from newshive.bursts.recent import TERMS, Report, append, empty, holds
 from newshive.bursts.uses import Uses
 from newshive.compiled import Float, Floats, Int, Records, step
 from newshive.features import Features
@@ -75,8 +75,8 @@ def read(
     vocabulary.articles += 1
     vocabulary.reports += not routine
     start, text = features.bounds[2 * article], features.bounds[2 * article + 1]
-    meaning, uncased = vocabulary.meaning, 0
-    into.length = into.marks = into.lot = 0
+    meaning, into.lot, uncased = vocabulary.meaning, 0, 0
+    empty(into)
     for axis in range(DIMENSIONS):
         meaning[axis] = 0
     for at in range(start, text):
