@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeAlias, get_args
 
@@ -242,7 +243,7 @@ class Newshive(Exporter):
         if not isinstance(method := self._intake.method(), Hive):
             raise StoreError(f"A crawl needs the hive method, not {method.name}. Use a new database.")
         with Network(delay) as network, self._intake.swarming(method) as colony:
-            crawler = Crawler(self._db, colony, network, self._intake.log, clock)
+            crawler = Crawler(self._db, colony, network, partial(self._intake.add, roam=False), clock)
             return crawler.run(urls, turns, on_turn, stop or threading.Event())
 
     def overview(self, *, as_of: When | None = None) -> Overview:

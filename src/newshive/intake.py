@@ -76,23 +76,10 @@ class Intake:
         added: Added | None = None,
         on_done: Callable[[int], None] = lambda _: None,
         cluster: Workers | None = None,
+        *,
+        roam: bool = True,
     ) -> Added:
-        added = self.log(rows, added, on_done, cluster)
-        if isinstance(method := self.method(), Hive):
-            with self.swarming(method) as colony:
-                colony.work_through_archive()
-            with self._db.writing():  # Only now have the articles the stories that rules ask about.
-                self._courier.post(added.first_position)
-        return added
-
-    def log(
-        self,
-        rows: Iterable[Row | None],
-        added: Added | None = None,
-        on_done: Callable[[int], None] = lambda _: None,
-        cluster: Workers | None = None,
-    ) -> Added:
-        """As `add`, but it leaves the hive's agents where they are."""
+        """With `roam` off, the hive's agents stay where they are, as a crawl needs."""
 
         def after_batch(done: int) -> None:
             self._courier.turn()
@@ -102,6 +89,11 @@ class Intake:
         if raised := self.writer().add(rows, added, after_batch, cluster):
             with consulting(self._db) as catalogue:
                 added.bursts = list(map(catalogue.burst, bursts.numbered(catalogue.view, raised)))
+        if roam and isinstance(method := self.method(), Hive):
+            with self.swarming(method) as colony:
+                colony.work_through_archive()
+            with self._db.writing():  # Only now have the articles the stories that rules ask about.
+                self._courier.post(added.first_position)
         return added
 
     def snapshot(self) -> None:

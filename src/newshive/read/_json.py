@@ -11,13 +11,7 @@ from newshive.errors import InputError
 from newshive.read._columns import check_columns, fit, lack
 from newshive.read._cursor import DECODER, Cursor, excess, reason, values_in
 from newshive.read._lines import bounded_lines
-from newshive.read._values import (
-    MAX_COLUMNS,
-    MAX_PARTS,
-    MAX_ROW,
-    TOO_WIDE,
-    Record,
-)
+from newshive.read._values import MAX_COLUMNS, MAX_PARTS, MAX_ROW, TOO_WIDE, Record
 from newshive.read._wrappers import HandedOn, Heading, is_article, unwrap
 from newshive.rows import Layout
 
@@ -146,9 +140,5 @@ def _list(
 
 def _record(line: int, item: Any) -> Record:
     if isinstance(item, Heading):
-        return (
-            line,
-            None,
-            "the undated title and text above a list of articles count as its heading",
-        )
+        return line, None, "the undated title and text above a list of articles count as its heading"
     return (line, item, None) if isinstance(item, dict) else (line, None, "the row is not a JSON object")
