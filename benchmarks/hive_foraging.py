@@ -16,7 +16,7 @@ from statistics import fmean
 
 from hive_wire import FRONT, Served, Wire
 
-from newshive import Added, Newshive
+from newshive import Newshive
 from newshive.collect.calls import rising_words
 from newshive.moments import HOUR, MINUTE
 from newshive.rows import Row
@@ -87,7 +87,7 @@ class Steered:
 
     def choose(self, now: int) -> str | None:
         if self._rows and now - self._organised >= _ORGANISE_EVERY:
-            self._news._add(self._rows, Added(0), lambda _: None)
+            self._news._intake.add(self._rows)
             self._steering.recruit(rising_words(self._news._db, now))
             self._rows, self._organised = [], now
         return self._steering.choose(FRONT, now)
