@@ -67,10 +67,8 @@ class Splitter:
         every_token, every_case, counts = [], [], np.zeros_like(ends)
         stride = 1 + len(passages) * _AT_ONCE // (int(ends[-1]) + 1)
         for start in range(0, len(passages) + 1, stride):
-            codes, span = (
-                self._codes("".join(passages[start : start + stride])),
-                slice(start, start + stride + 1),
-            )
+            codes = self._codes("".join(passages[start : start + stride]))
+            span = slice(start, start + stride + 1)
             tokens, cases = np.empty(len(codes), np.int32), np.empty(len(codes), np.uint8)
             own_ends = ends[span] - ends[start]
             count = _split(codes, own_ends, self._kinds, self._lowered, found, tokens, cases, counts[span])
