@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Collection
 from concurrent.futures import Future
-from dataclasses import astuple
 from typing import NamedTuple
 
 from newshive.collect import calls, visits
@@ -78,7 +77,7 @@ class Forager:
                 if not hive.last_article(self._db):
                     turns = enumerate(self._turns, hive.last_turn(self._db) + 1)
                     hive.save_turns(self._db, ((at, now, *tasks) for at, (now, tasks) in turns))
-                    hive.remember(self._db, "dances", list(map(astuple, self._steering.leading_words())))
+                    hive.save_dances(self._db, self._steering.leading_words())
             self._turns.clear()
             self._unsaved = False
 

@@ -1,6 +1,5 @@
 """Lets the hive's agents roam the sample, whose feeds leave them nothing to fetch."""
 
-from dataclasses import astuple
 from random import Random
 
 from newshive.hive import keeping
@@ -24,4 +23,4 @@ def roam(db: Database) -> None:
         if not hive.last_turn(db):
             meadow.unscouted += keeping.take_in(db, space)
             hive.save_turns(db, [(number, None, *swarm.turn(meadow)) for number in range(1, _TURNS + 1)])
-            hive.remember(db, "dances", list(map(astuple, dances(swarm.agents))))
+            hive.save_dances(db, dances(swarm.agents))

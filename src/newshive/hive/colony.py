@@ -2,7 +2,6 @@
 
 import math
 from collections import deque
-from dataclasses import astuple
 from random import Random
 
 from newshive.hive import keeping
@@ -73,6 +72,6 @@ class Colony:
             keeping.save(self._db, self.space)
             hive.save_turns(self._db, self._turns)
             hive.remember(self._db, "agents", agents)
-            hive.remember(self._db, "dances", list(map(astuple, dances(self.swarm.agents))))
+            hive.save_dances(self._db, dances(self.swarm.agents))
             regroup(self._db, {page.position: number for page, number in found.items() if page.position})
         self._turns.clear()

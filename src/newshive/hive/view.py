@@ -12,7 +12,7 @@ from newshive.store import articles, groups, hive, ranking
 from newshive.store.database import Database
 from newshive.store.selection import Page, Selection
 from newshive.store.view import View
-from newshive.swarming import Dance, Edge, Graph, HiveView, Node, Turn
+from newshive.swarming import Edge, Graph, HiveView, Node, Turn
 
 _ARTICLE_SHARE = 0.7
 """Of a bounded graph's nodes. The rest are for story words and then for links' targets."""
@@ -21,8 +21,7 @@ _NODES_A_STORY = 15
 
 def view(catalogue: Catalogue, chosen: Selection, limit: int) -> HiveView:
     db, shown = catalogue.view.db, graph(catalogue, chosen, limit)
-    dances = tuple(Dance(*dance) for dance in hive.recalled(db, "dances") or ())
-    return HiveView(shown.nodes, shown.edges, dances, tuple(map(turn, hive.turns(db))))
+    return HiveView(shown.nodes, shown.edges, hive.dances(db), tuple(map(turn, hive.turns(db))))
 
 
 def turn(tasks: hive.StoredTurn) -> Turn:

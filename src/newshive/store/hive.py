@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Any
 
 from newshive.store.database import Database
 from newshive.store.table import Table
+from newshive.swarming import Dance
 
 KEPT_TURNS = 3000
 
@@ -92,6 +93,14 @@ def last_turn(db: Database) -> int:
 
 def turns(db: Database) -> list[StoredTurn]:
     return db.sql.execute("SELECT * FROM hive_turns ORDER BY number").fetchall()
+
+
+def save_dances(db: Database, dances: Iterable[Dance]) -> None:
+    remember(db, "dances", list(map(astuple, dances)))
+
+
+def dances(db: Database) -> tuple[Dance, ...]:
+    return tuple(Dance(*dance) for dance in recalled(db, "dances") or ())
 
 
 def remember(db: Database, name: str, value: object) -> None:
